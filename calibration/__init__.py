@@ -1,0 +1,1 @@
+"""Fits a camera to a board and stores the fit. Takes arrays and opens no camera."""

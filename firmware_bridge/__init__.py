@@ -1,0 +1,1 @@
+"""The sensor rig: its sketch, line protocol, serial link and pins. Knows no games."""

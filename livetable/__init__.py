@@ -1,0 +1,1 @@
+"""The running table: referees, fusion, the store and the threads that join them."""

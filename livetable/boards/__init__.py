@@ -1,0 +1,90 @@
+"""The kinds of board that a camera can watch. Each is one module here that defines `BOARD`."""
+
+import importlib
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, Protocol
+
+from livetable.calls import Call, Cue, Expectation
+from scorer.values.errors import TablesideError
+
+if TYPE_CHECKING:  # Naming the boards must not cost the start-up of OpenCV.
+    from calibration.document import Document
+    from calibration.lens import Lens
+    from calibration.types import Picture, Point
+
+BOARD_NAMES = ("yano", "tablero", "tri-bones")
+
+
+class Reading(Protocol):
+    @property
+    def blocked(self) -> bool: ...
+
+    @property
+    def sure(self) -> bool: ...
+
+    def to_json(self) -> dict[str, Any]:
+        """The fields that `tableside read` prints."""
+
+
+class Watcher(Protocol):
+    """Motion, reader and referee joined: frames in, calls out. It never calls what lay there when it began."""
+
+    @property
+    def cue(self) -> Cue: ...
+
+    @property
+    def notice(self) -> str | None:
+        """A sentence for the wall that goes with the cue."""
+
+    def see(self, picture: "Picture", t: float, expectation: Expectation) -> list[Call]: ...
+
+    def finish(self) -> list[Call]:
+        """The pictures have stopped, for good or for a while: the last word on a play that is still open."""
+
+
+class Mount(Protocol):
+    """A board as one calibrated camera sees it."""
+
+    def read(self, picture: "Picture") -> Reading:
+        """Judge one picture on its own. A picture that does not fit the calibration is never sure."""
+
+    def overlay(self, picture: "Picture", reading: Any = None) -> "Picture":
+        """The whole picture with the fit drawn on it, and one of this mount's readings if given."""
+
+    def crop(self, picture: "Picture") -> "Picture":
+        """The table alone, so that no bystander is shown or kept."""
+
+    def marks(self) -> Mapping[str, "Point"]:
+        """Where the fit puts each of the board's `mark_names` in the calibration photos."""
+
+    def watcher(self) -> Watcher: ...
+
+
+class Board(Protocol):
+    name: str
+    title: str
+    #: How to lay the table for the key photo, or None if the board needs none.
+    key_advice: str | None
+    #: The points that a person can tap or drag where the fit is off.
+    mark_names: tuple[str, ...]
+    #: What `tableside watch` expects of a video, with no match to ask.
+    free_watch: object
+
+    def calibrate(
+        self,
+        empty: "Picture",
+        key: "Picture | None",
+        lens: "Lens | None" = None,
+        marks: "Mapping[str, Point] | None" = None,
+    ) -> "Document":
+        """Raises `CalibrationError`, saying what is wrong with the photos."""
+
+    def mount(self, document: "Document") -> Mount:
+        """Raises `CalibrationError` for a damaged document."""
+
+
+def board_named(name: str) -> Board:
+    if name not in BOARD_NAMES:
+        raise TablesideError(f"there is no board called {name[:40]!r}; the boards are {', '.join(BOARD_NAMES)}")
+    board: Board = importlib.import_module(f"{__name__}.{name.replace('-', '_')}").BOARD
+    return board

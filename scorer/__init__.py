@@ -1,0 +1,1 @@
+"""The games: values, rules, the match log and its views. No I/O, clock or chance."""

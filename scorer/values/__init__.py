@@ -1,0 +1,1 @@
+"""The things on the table, which the cameras and the rules both speak of."""

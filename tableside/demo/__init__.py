@@ -1,0 +1,1 @@
+"""Virtual tables that stand in for the camera, and the players who use them."""

@@ -1,0 +1,1 @@
+"""Seeded scripts that draw training pictures and train the networks. Not part of the wheel."""

@@ -1,0 +1,84 @@
+"""Tablero's squares, and the glasses that stand on them."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import TypeAlias
+
+#: "a1" to "g7": a file's letter and a rank's number. Rank 1 is the first player's.
+Square: TypeAlias = str
+
+SIZE = 7
+GLASSES = 7
+FILES = "abcdefg"
+#: a1, a2 ... g7, which is also their alphabetical order.
+SQUARES: tuple[Square, ...] = tuple(f"{file}{rank}" for file in FILES for rank in range(1, SIZE + 1))
+MIDDLE: Square = "d4"
+#: A glass counts as full from this level: the liquid's height over the glass's inner height.
+FULL_FROM = 0.18
+#: The level of a proper pour.
+POUR_LEVEL = 0.5
+
+
+def square_at(file: int, rank: int) -> Square:
+    """The square with these coordinates, both counted from 0."""
+    return SQUARES[file * SIZE + rank]
+
+
+def coordinates(square: Square) -> tuple[int, int]:
+    """A square's file and rank, both counted from 0."""
+    return FILES.index(square[0]), int(square[1]) - 1
+
+
+def from_other_end(square: Square) -> Square:
+    """The same square's name after a half turn of the board."""
+    file, rank = coordinates(square)
+    return square_at(SIZE - 1 - file, SIZE - 1 - rank)
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    """Where the glasses stand. Its text form gives the full ones in capitals: "A7 B7 C7 d4 E1 F1 G1"."""
+
+    full: frozenset[Square]
+    empty: frozenset[Square]
+
+    @classmethod
+    def of(cls, full: Iterable[Square], empty: Iterable[Square]) -> "Position":
+        return cls(frozenset(full), frozenset(empty))
+
+    @classmethod
+    def from_text(cls, text: str) -> "Position":
+        words = text.split()
+        return cls.of((word.lower() for word in words if word.isupper()), (word for word in words if word.islower()))
+
+    @classmethod
+    def from_levels(cls, levels: Mapping[Square, float]) -> "Position":
+        full = frozenset(square for square, level in levels.items() if level >= FULL_FROM)
+        return cls(full, frozenset(levels) - full)
+
+    @property
+    def squares(self) -> frozenset[Square]:
+        return self.full | self.empty
+
+    def filled(self, squares: Iterable[Square]) -> "Position":
+        chosen = frozenset(squares)
+        return Position(self.full | chosen, self.empty - chosen)
+
+    def drunk(self, squares: Iterable[Square]) -> "Position":
+        chosen = frozenset(squares)
+        return Position(self.full - chosen, self.empty | chosen)
+
+    def moved(self, start: Square, end: Square) -> "Position":
+        if start in self.full:
+            return Position(self.full - {start} | {end}, self.empty)
+        return Position(self.full, self.empty - {start} | {end})
+
+    def to_json(self) -> dict[Square, str]:
+        """The `glasses` of a line in a match file."""
+        return {square: "full" if square in self.full else "empty" for square in sorted(self.squares)}
+
+    def __str__(self) -> str:
+        return " ".join(square.upper() if square in self.full else square for square in sorted(self.squares))
+
+
+SETUP = Position.from_text("A7 B7 C7 d4 E1 F1 G1")

@@ -1,0 +1,1 @@
+"""Reading a Tablero board: its glasses, their levels and the dice."""

@@ -34,3 +34,5 @@ class ThrowExpected:
     rerolls: bool = True
     #: Each set of holes whose spheres may stay on the field from the roll before.
     keepable: tuple[frozenset[Colour], ...] = ()
+    #: True where strays change the score, so that a sphere on the circle's line is worth a question.
+    strays_count: bool = False

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import TypeAlias
 
 #: "a1" to "g7": a file's letter and a rank's number. Rank 1 is the first player's.
 Square: TypeAlias = str
+Dice: TypeAlias = tuple[int, int]
 
 SIZE = 7
 GLASSES = 7
@@ -73,6 +75,9 @@ class Position:
             return Position(self.full - {start} | {end}, self.empty)
         return Position(self.full, self.empty - {start} | {end})
 
+    def from_other_end(self) -> "Position":
+        return Position.of(map(from_other_end, self.full), map(from_other_end, self.empty))
+
     def to_json(self) -> dict[Square, str]:
         """The `glasses` of a line in a match file."""
         return {square: "full" if square in self.full else "empty" for square in sorted(self.squares)}
@@ -82,3 +87,30 @@ class Position:
 
 
 SETUP = Position.from_text("A7 B7 C7 d4 E1 F1 G1")
+
+
+class Due(StrEnum):
+    """What the game is waiting for. Each value is the name of the action that supplies it."""
+
+    QUEEN = "queen"
+    FIRST = "first"
+    ROLL = "roll"
+    MOVE = "move"
+    ARRANGE = "arrange"
+
+
+@dataclass(frozen=True)
+class PlayExpected:
+    """What the game tells the referee. It gives away the Queen's Number falling, so no page may show it."""
+
+    due: Due
+    #: The board as the game has it.
+    position: Position = SETUP
+    #: The roll that a move is due for.
+    dice: Dice | None = None
+    #: The roller may still toast the Queen.
+    toast: bool = False
+    #: The last move left the Queen untoasted, and treason may still be called.
+    treason: bool = False
+    #: The first player sits at the end that the camera takes for rank 7.
+    swapped: bool = False

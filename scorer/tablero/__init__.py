@@ -1,0 +1,1 @@
+"""Tablero de Yinzer: how glasses move, the shapes that win, and the game."""

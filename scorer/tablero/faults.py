@@ -1,0 +1,43 @@
+"""Why no legal play leads to a position, in words for the players."""
+
+from collections.abc import Iterable
+
+from scorer.tablero.plays import plays_onto
+from scorer.values.squares import GLASSES, Dice, Position, Square
+
+
+def move_fault(before: Position, dice: Dice, after: Position) -> str:
+    """The likeliest slip, for a position that `find_play` cannot reach."""
+    if len(after.squares) != GLASSES:
+        return f"the board needs {GLASSES} glasses, and has {len(after.squares)}"
+    if len(after.full) > len(before.full):
+        return "a glass has been filled, and a move only empties them"
+    outcomes = [play.after for play in plays_onto(before, dice, after.squares)]
+    if outcomes:
+        return _drinking_fault(min(outcomes, key=lambda outcome: len(outcome.full ^ after.full)), after)
+    left, reached = before.squares - after.squares, after.squares - before.squares
+    allowed = f"one glass {sum(dice)} steps, or two glasses {dice[0]} and {dice[1]}"
+    if not left:
+        return f"a glass has to move: the roll takes {allowed}"
+    if len(left) > 2:
+        return f"the glasses on {listed(left)} have all moved, and a roll moves one or two"
+    hint = "; a full glass cannot jump" if _only_jumping_would_do(before, dice, after) else ""
+    return f"no play goes from {listed(left)} to {listed(reached)}: the roll takes {allowed}{hint}"
+
+
+def listed(squares: Iterable[Square]) -> str:
+    *most, last = sorted(squares)
+    return f"{', '.join(most)} and {last}" if most else last
+
+
+def _drinking_fault(nearest: Position, after: Position) -> str:
+    unjumped, undrunk = nearest.full - after.full, after.full - nearest.full
+    if unjumped and undrunk:
+        return f"that play would leave {listed(unjumped)} full and {listed(undrunk)} empty"
+    if undrunk:
+        return f"{listed(undrunk)} should be empty: a full glass that is jumped is drunk"
+    return f"{listed(unjumped)} should be full: only a glass that is jumped is drunk"
+
+
+def _only_jumping_would_do(before: Position, dice: Dice, after: Position) -> bool:
+    return next(plays_onto(before.drunk(before.full), dice, after.squares), None) is not None

@@ -1,0 +1,1 @@
+"""The games played with Yano's eight spheres and seven holes."""

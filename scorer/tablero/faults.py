@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from scorer.tablero.plays import plays_onto
 from scorer.values.squares import GLASSES, Dice, Position, Square
+from scorer.wording import listed
 
 
 def move_fault(before: Position, dice: Dice, after: Position) -> str:
@@ -20,23 +21,22 @@ def move_fault(before: Position, dice: Dice, after: Position) -> str:
     if not left:
         return f"a glass has to move: the roll takes {allowed}"
     if len(left) > 2:
-        return f"the glasses on {listed(left)} have all moved, and a roll moves one or two"
+        return f"the glasses on {_named(left)} have all moved, and a roll moves one or two"
     hint = "; a full glass cannot jump" if _only_jumping_would_do(before, dice, after) else ""
-    return f"no play goes from {listed(left)} to {listed(reached)}: the roll takes {allowed}{hint}"
+    return f"no play goes from {_named(left)} to {_named(reached)}: the roll takes {allowed}{hint}"
 
 
-def listed(squares: Iterable[Square]) -> str:
-    *most, last = sorted(squares)
-    return f"{', '.join(most)} and {last}" if most else last
+def _named(squares: Iterable[Square]) -> str:
+    return listed(sorted(squares))
 
 
 def _drinking_fault(nearest: Position, after: Position) -> str:
     unjumped, undrunk = nearest.full - after.full, after.full - nearest.full
     if unjumped and undrunk:
-        return f"that play would leave {listed(unjumped)} full and {listed(undrunk)} empty"
+        return f"that play would leave {_named(unjumped)} full and {_named(undrunk)} empty"
     if undrunk:
-        return f"{listed(undrunk)} should be empty: a full glass that is jumped is drunk"
-    return f"{listed(unjumped)} should be full: only a glass that is jumped is drunk"
+        return f"{_named(undrunk)} should be empty: a full glass that is jumped is emptied"
+    return f"{_named(unjumped)} should be full: only a glass that is jumped is emptied"
 
 
 def _only_jumping_would_do(before: Position, dice: Dice, after: Position) -> bool:

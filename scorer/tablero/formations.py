@@ -34,6 +34,12 @@ def formation(position: Position, rule: str) -> str | None:
     return _placings().get(position.empty if rule == "empties" else position.squares)
 
 
+def examples(rule: str) -> dict[str, tuple[Square, ...]]:
+    """The smallest winning form of each shape, to show the players."""
+    glasses = slice(1, -1) if rule == "empties" else slice(None)
+    return {name: tuple(text.split()[glasses]) for name, text in SHAPES.items()}
+
+
 def arrangement_fault(position: Position) -> str | None:
     """Why a round may not open with these seven glasses, or None if it may."""
     if position.empty != {MIDDLE}:

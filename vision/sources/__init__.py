@@ -1,0 +1,49 @@
+"""Where pictures come from. OpenCV is loaded only when a source is opened."""
+
+from collections.abc import Iterator
+from contextlib import closing
+
+from calibration.types import Picture
+from vision.frames import Frame, FrameSource, SourceError
+from vision.sources.spec import Kind, describe, is_recording, kind_of
+
+__all__ = ["describe", "frames", "is_recording", "open_source", "take_picture"]
+
+#: A camera's first second is dark or tinted while it finds its exposure.
+_WARM_UP_S = 2.0
+
+
+def open_source(spec: str, *, paced: bool = False) -> FrameSource:
+    """A video file comes as fast as it decodes unless `paced`."""
+    kind = kind_of(spec)
+    if kind is Kind.RECORDING:
+        from vision.sources.recording import Paced, Recording
+
+        return Paced(Recording(spec)) if paced else Recording(spec)
+    if kind is Kind.STREAM:
+        from vision.sources.stream import open_stream
+
+        return open_stream(spec)
+    from vision.sources.freezing import WithoutRepeats
+    from vision.sources.pi import PiCamera
+    from vision.sources.usb import UsbCamera
+
+    return WithoutRepeats(PiCamera(spec) if kind is Kind.PI else UsbCamera(spec), describe(spec))
+
+
+def frames(spec: str) -> Iterator[Frame]:
+    with closing(open_source(spec)) as source:
+        while (frame := source.read()) is not None:
+            yield frame
+
+
+def take_picture(spec: str) -> Picture:
+    """What a camera sees now, once it has warmed up, or the first frame of a video file."""
+    wait_s = 0 if is_recording(spec) else _WARM_UP_S
+    with closing(open_source(spec)) as source:
+        first = frame = source.read()
+        while first and frame and frame.t - first.t < wait_s:
+            frame = source.read()
+    if frame is None:
+        raise SourceError(f"{describe(spec)}: it gave no picture")
+    return frame.picture

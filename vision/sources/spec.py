@@ -1,0 +1,53 @@
+"""The text that names a source: an index, a device, `pi`, a stream's address or a video file."""
+
+import re
+from enum import Enum, auto
+
+from vision.frames import SourceError
+
+_SCHEME = re.compile(r"([a-z][a-z0-9+.-]+)://", re.IGNORECASE)
+#: FFmpeg knows many more, some of which read local files or listen for connections.
+_STREAM_SCHEMES = ("http", "https", "rtsp", "rtsps")
+_HOST = re.compile(r"(\[[0-9a-f:.]+\]|[\w.-]+)(:\d{1,5})?(?=$|[/?#])", re.IGNORECASE)
+PI_SPEC = re.compile(r"pi(?::(\d))?(?:\?(.*))?", re.IGNORECASE)
+
+
+class Kind(Enum):
+    USB = auto()
+    PI = auto()
+    STREAM = auto()
+    RECORDING = auto()
+
+
+def kind_of(spec: str) -> Kind:
+    if re.fullmatch(r"[0-9]{1,3}|/dev/(video|v4l/).*", spec):
+        return Kind.USB
+    if PI_SPEC.fullmatch(spec):
+        return Kind.PI
+    return Kind.STREAM if _SCHEME.match(spec.strip()) else Kind.RECORDING
+
+
+def is_recording(spec: str) -> bool:
+    return kind_of(spec) is Kind.RECORDING
+
+
+def describe(spec: str) -> str:
+    """The source's name for messages and logs. Cameras take passwords in the path and the query too, so both go."""
+    kind = kind_of(spec)
+    if kind is Kind.USB:
+        return f"camera {spec}"
+    if kind is Kind.PI:
+        return "the Pi camera"
+    if kind is Kind.RECORDING:
+        return re.sub(r"^[^/\\@:]+:[^\\@]*@", "", spec)  # An address typed without its scheme lands here.
+    scheme, _, rest = spec.strip().partition("://")
+    host = _HOST.match(rest.rpartition("@")[2])
+    in_query = "=" in rest.rpartition("@")[0]  # Then the @ may be part of a password, and what follows it too.
+    return f"{scheme.lower()}://{host[0] if host and not in_query else '…'}"
+
+
+def stream_address(spec: str) -> str:
+    scheme, _, rest = spec.strip().partition("://")
+    if scheme.lower() not in _STREAM_SCHEMES or not rest:
+        raise SourceError(f"{describe(spec)}: a stream's address starts with http://, https:// or rtsp:// and a host")
+    return f"{scheme.lower()}://{rest}"

@@ -1,0 +1,1 @@
+"""Things to print at true size: boards, templates, tiles and cards."""

@@ -13,12 +13,11 @@ from scorer.wording import either
 def scene(state: State[Tablero]) -> Scene:
     own = state.own
     headline, hint, prompt = _next_play(state)
-    dice = own.dice if own.due == Due.MOVE else None
     return Scene(
         headline,
         hint,
         (prompt, *_queen_prompts(own), *_asides(state)),
-        wanted=PlayExpected(own.due, own.position, dice, own.may_toast, own.traitor is not None, own.swapped),
+        wanted=PlayExpected(own.due, own.position, own.dice, own.may_toast, own.traitor is not None, own.swapped),
         board=board_view(state),
         facts=(Fact("queen", "Queen's Number", str(own.queen)),) if own.queen else (),
         badges={player: (f"Second: {second}",) for player, second in own.seconds.items()},

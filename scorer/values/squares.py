@@ -106,7 +106,7 @@ class PlayExpected:
     due: Due
     #: The board as the game has it.
     position: Position = SETUP
-    #: The roll that a move is due for.
+    #: The latest roll, which is the one to move by when a move is due.
     dice: Dice | None = None
     #: The roller may still toast the Queen.
     toast: bool = False

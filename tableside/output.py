@@ -1,6 +1,7 @@
 """How commands report: JSON lines or sentences on standard output, failures and progress on standard error."""
 
 import json
+import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
@@ -20,7 +21,7 @@ def print_json(result: Result) -> None:
 
 def with_progress(items: Sequence[T], what: str) -> Iterable[T]:
     """Show a bar while a person is watching standard error and the results are not scrolling past on it."""
-    if len(items) < 2 or not click.get_text_stream("stderr").isatty() or click.get_text_stream("stdout").isatty():
+    if len(items) < 2 or not sys.stderr.isatty() or sys.stdout.isatty():
         return items
     from rich.console import Console
     from rich.progress import Progress

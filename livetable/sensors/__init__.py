@@ -1,0 +1,1 @@
+"""The sensor rig as a witness: its channels read as holes, alone or beside the camera."""

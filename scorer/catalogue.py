@@ -30,6 +30,7 @@ _GAMES = {
     "three-tens": "scorer.yano.three_tens:GAME",
     "below-and-above": "scorer.yano.below_and_above:GAME",
     "free-play": "scorer.yano.free_play:GAME",
+    "tri-bones": "scorer.tri_bones.game:GAME",
     "tablero": "scorer.tablero.game:GAME",
 }
 GAME_NAMES = tuple(_GAMES)

@@ -1,0 +1,1 @@
+"""Tri-bones: matching triangular tiles for beads."""

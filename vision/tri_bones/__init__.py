@@ -1,0 +1,1 @@
+"""Reading a layout of printed Tri-bones tiles."""

@@ -13,6 +13,8 @@ from scorer.scene import Scene
 from scorer.state import Draft, Own, State
 from scorer.wording import listed
 
+#: The ruling that stands in a match file for a play that was still secret.
+HIDDEN_PLAY = "hidden-play"
 #: The verbs of all games, which tell an action of another game from nonsense.
 _VERBS = "throw claim accept doubt spoke ante pass join warrior concede bet"
 _VERBS += " queen first roll move toast treason arrange start lay reveal"

@@ -1,0 +1,81 @@
+"""Match files: JSON Lines, read however an editor saved them."""
+
+import codecs
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from scorer.catalogue import read_header
+from scorer.match import Match
+from scorer.refusals import Malformed, Refusal, quoted
+from scorer.wording import worded
+
+#: A hundred thousand actions or so. A long night's match has a few hundred.
+LARGEST_FILE_BYTES = 16 * 2**20
+_LINE_END = re.compile(r"\r*\n|\r")
+
+
+class LineError(Malformed):
+    """A line of a match file is malformed or against the rules. The file's first line is 1."""
+
+    def __init__(self, line: int, reason: str) -> None:
+        super().__init__(f"line {line}: {reason}")
+        self.line, self.reason = line, reason
+
+
+def read_match(data: bytes) -> Match:
+    if len(data) > LARGEST_FILE_BYTES:
+        raise Malformed(f"a match file may have at most {LARGEST_FILE_BYTES // 2**20} MB")
+    match = None
+    for number, text in _lines(data):
+        try:
+            if match is None:
+                match = Match(read_header(_parse(text)))
+            else:
+                match.act(_parse(text))
+        except Refusal as refusal:
+            raise LineError(number, worded(str(refusal), forfeits=False)) from refusal
+    if match is None:
+        raise LineError(1, "the file is empty; a match starts with a header that names its game and players")
+    return match
+
+
+def write_match(match: Match) -> str:
+    """Pure ASCII, so that no editor's encoding or idea of a line break can change a name."""
+    return "".join(json.dumps(line, separators=(",", ":")) + "\n" for line in match.public_lines())
+
+
+def _lines(data: bytes) -> Iterator[tuple[int, str]]:
+    for number, line in enumerate(_LINE_END.split(_decode(data)), 1):
+        # Files that were joined have a byte order mark in the middle, and DOS tools end theirs with Ctrl-Z.
+        if text := line.strip().strip("\ufeff\x1a"):
+            yield number, text
+
+
+def _decode(data: bytes) -> str:
+    encoding = json.detect_encoding(data)
+    try:
+        return data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = len(_LINE_END.findall(codecs.decode(data[: error.start], encoding, "ignore"))) + 1
+        raise LineError(line, "this is not UTF-8 or UTF-16 text; save the file again as UTF-8") from error
+
+
+def _parse(text: str) -> Any:
+    try:
+        return json.loads(text, object_pairs_hook=_without_repeats)
+    except json.JSONDecodeError as error:
+        cause = f"{error.msg.removesuffix(' at').lower()} at column {error.colno}"
+        raise Malformed(f"each line must be one whole JSON object ({cause})") from error
+    except (ValueError, RecursionError) as error:
+        raise Malformed("this line has a number too long or brackets too deep to read") from error
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in fields and fields[key] != value:
+            raise Malformed(f"{quoted(key)} is given twice, with different values")
+        fields[key] = value
+    return fields

@@ -26,6 +26,11 @@ class Viewer:
     phone: str | None = None
     host: bool = False
 
+    @property
+    def actor(self) -> str | None:
+        """As the log records it."""
+        return "host" if self.host else self.phone
+
 
 WALL = Viewer()
 HOST = Viewer(host=True)
@@ -130,6 +135,8 @@ class MatchView:
     facts: tuple[Fact, ...]
     purses: Mapping[str, int]
     goal: int | None
+    #: The camera has something to watch for.
+    play_due: bool
     #: Those that this viewer may answer.
     prompts: tuple[Prompt, ...]
     prompt_id: str

@@ -26,6 +26,7 @@ BRILLIANT = Pattern("Brilliant", 8)
 QUAD = Pattern("Quad", 10)
 UNNATURAL = Pattern("Unnatural", 20)
 NATURAL = Pattern("Natural", 50)
+PATTERNS = (DOUBLE, RUN, DOUBLE_DOUBLE, TRIAD, BRILLIANT, QUAD, UNNATURAL, NATURAL)
 
 _BY_SPHERES_AT_HOME = {1: DOUBLE, 2: DOUBLE_DOUBLE, 3: TRIAD, 4: QUAD, 5: QUAD, 6: QUAD, 7: NATURAL}
 #: Every longer run holds a run of three, so these are all that need looking at.

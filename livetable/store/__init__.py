@@ -1,0 +1,5 @@
+"""Everything that must outlive the process, in one SQLite file."""
+
+from livetable.store.database import Store, StoreError
+
+__all__ = ["Store", "StoreError"]

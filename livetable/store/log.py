@@ -1,0 +1,158 @@
+"""Writing a match's log, and reading it back as it was announced."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+from livetable.calls import Photo
+from livetable.store import tallies
+from livetable.store.database import Store
+from scorer.actions import Line
+from scorer.catalogue import read_header
+from scorer.events import Event
+from scorer.match import Change, Match, Step
+
+#: Far more than are ever retried. Older keys are forgotten.
+KEPT_REQUESTS = 50_000
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where an entry came from."""
+
+    kind: Literal["action", "undo", "correction"] = "action"
+    actor: str | None = None
+    source: str = "tap"
+    target: int | None = None
+    photo: Photo | None = None
+    seen: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Recorded:
+    """An action that still counts, as it was announced."""
+
+    number: int
+    #: None while it is secret.
+    action: Line | None
+    player: str | None
+    events: tuple[Event, ...]
+    standing: Mapping[str, Any]
+    corrected: bool
+    source: str
+    at: float
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, separators=(",", ":"), ensure_ascii=False)
+
+
+def _announced(step: Step) -> dict[str, Any]:
+    events = [{k: v for k, v in vars(event).items() if v is not None and v is not False} for event in step.events]
+    flags = {name: True for name, on in (("secret", step.state.secret), ("corrected", step.corrected)) if on}
+    fields = {"number": step.number, "action": step.action, "player": step.player, "events": events}
+    return fields | {"standing": step.state.standing()} | flags
+
+
+def begin(store: Store, match: Match, *, imported: bool = False) -> int:
+    with store.writing() as db:
+        values = (match.game.about.name, _json(match.header.to_line()), store.clock(), store.tonight(), imported)
+        query = "INSERT INTO matches (game, header, started_at, night, imported) VALUES (?, ?, ?, ?, ?) RETURNING id"
+        match_id: int = db.execute(query, values).fetchall()[0][0]
+        tallies.write_seats(db, match_id, match.state)
+    return match_id
+
+
+def append(store: Store, match_id: int, match: Match, change: Change, origin: Origin) -> None:
+    """Log a change that has not yet been committed to the match."""
+    number, now = match.logged + 1, store.clock()
+    # Escaped, since an ignored corner of an action may hold text that UTF-8 cannot.
+    steps = json.dumps([_announced(step) for step in change.steps], separators=(",", ":"))
+    with store.writing() as db:
+        entry = (match_id, number, origin.kind, now, origin.actor, origin.source, origin.target, change.kept, steps)
+        db.execute("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", entry)
+        if photo := origin.photo:
+            about = (len(photo.plain) + len(photo.overlay), origin.actor is not None, _json(dict(origin.seen)))
+            row = (match_id, number, now, *about, photo.plain, photo.overlay)
+            db.execute("INSERT INTO photos VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
+        tallies.follow(db, match_id, match, change)
+
+
+def file_away(store: Store, match: Match) -> int:
+    """Put a match that was played elsewhere in the history."""
+    copy = Match(match.header)
+    with store.writing() as db:
+        match_id = begin(store, copy, imported=True)
+        for step in match.steps:
+            change = Change(len(copy.steps), (replace(step, number=copy.logged + 1),))
+            append(store, match_id, copy, change, Origin(source="file"))
+            copy.commit(change)
+        tallies.write_seats(db, match_id, copy.state)
+    return match_id
+
+
+def _fold(db: sqlite3.Connection, match_id: int) -> tuple[list[dict[str, Any]], int]:
+    """The steps that stand after every undo and correction, and the number of entries."""
+    steps: list[dict[str, Any]] = []
+    origins: dict[int, dict[str, Any]] = {}
+    query = "SELECT number, source, at, kept, steps FROM entries WHERE match = ? ORDER BY number"
+    for number, source, at, kept, text in db.execute(query, (match_id,)):
+        origins[number] = {"source": source, "at": at}
+        steps[kept:] = [step | origins[step["number"]] for step in json.loads(text)]
+    return steps, max(origins, default=0)
+
+
+def recorded(db: sqlite3.Connection, match_id: int) -> list[Recorded]:
+    """For history. It does not run the rules, so that a later fix to one cannot change what happened."""
+    steps, _ = _fold(db, match_id)
+    secret = len(steps)
+    while secret and steps[secret - 1].get("secret"):
+        secret -= 1
+    return [
+        Recorded(
+            step["number"],
+            None if place == secret else step["action"],
+            step["player"],
+            tuple(Event(**event) for event in step["events"]),
+            step["standing"],
+            step.get("corrected", False),
+            step["source"],
+            step["at"],
+        )
+        for place, step in enumerate(steps)
+    ]
+
+
+def resume(db: sqlite3.Connection, match_id: int) -> tuple[Match, dict[int, str]]:
+    """Run a stored match through today's rules. Also gives the source of each step, by number."""
+    (header,) = db.execute("SELECT header FROM matches WHERE id = ?", (match_id,)).fetchone()
+    match = Match(read_header(json.loads(header)))
+    steps, logged = _fold(db, match_id)
+    for step in steps:
+        (made,) = match.acting(step["action"]).steps
+        match.steps.append(replace(made, number=step["number"], corrected=step.get("corrected", False)))
+    match.logged = logged
+    return match, {step["number"]: step["source"] for step in steps}
+
+
+def photo(store: Store, match_id: int, number: int, *, overlay: bool) -> bytes | None:
+    query = f"SELECT {'overlay' if overlay else 'plain'} FROM photos WHERE match = ? AND number = ?"
+    return next((row[0] for row in store.rows(query, match_id, number)), None)
+
+
+def photographed(store: Store, match_id: int, numbers: Iterable[int]) -> set[int]:
+    query = "SELECT number FROM photos WHERE match = ? AND number IN (SELECT value FROM json_each(?))"
+    return {number for (number,) in store.rows(query, match_id, _json(list(numbers)))}
+
+
+def answer_to(store: Store, key: str) -> dict[str, Any] | None:
+    return next((json.loads(text) for (text,) in store.rows("SELECT answer FROM requests WHERE key = ?", key)), None)
+
+
+def remember(store: Store, key: str | None, answer: Mapping[str, Any]) -> None:
+    if key is not None:
+        with store.writing() as db:
+            newest = db.execute("INSERT INTO requests (key, answer) VALUES (?, ?)", (key, _json(answer))).lastrowid
+            db.execute("DELETE FROM requests WHERE id <= ? - ?", (newest, KEPT_REQUESTS))

@@ -1,0 +1,75 @@
+"""The tables that are tallied from the log: players, results, throws and where spheres land."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from scorer.actions import Action, name_key
+from scorer.engine import play_of
+from scorer.match import Change, Match, Step
+from scorer.state import State
+from scorer.yano.patterns import patterns_of
+from scorer.yano.score import plain_sum
+from scorer.yano.throws import Throw, read_throw
+
+_WRITE_SEAT = """
+    INSERT INTO seats SELECT id, :name, :player, :place, game, night, :score, :over, :won, :out
+    FROM matches WHERE id = :match"""
+_COUNT_LANDING = """
+    INSERT INTO landings SELECT ?, ?, night, ? FROM matches WHERE id = ? AND NOT imported
+    ON CONFLICT DO UPDATE SET count = count + excluded.count"""
+
+
+def write_seats(db: sqlite3.Connection, match_id: int, state: State[Any]) -> None:
+    # A seat keeps its player, who may since have been renamed or merged.
+    known = dict(db.execute("DELETE FROM seats WHERE match = ? RETURNING name, player", (match_id,)).fetchall())
+    for place, (name, score) in enumerate(state.scores.items()):
+        player = known.get(name) or _player_id(db, name, match_id)
+        seat = {"match": match_id, "name": name, "player": player, "place": place, "score": _storable(score)}
+        db.execute(_WRITE_SEAT, seat | {"over": state.over, "won": name in state.winners, "out": name in state.out})
+    db.execute("UPDATE matches SET over = ? WHERE id = ?", (state.over, match_id))
+
+
+def _storable(score: int) -> int:
+    return max(-(2**62), min(score, 2**62))
+
+
+def _player_id(db: sqlite3.Connection, name: str, match_id: int) -> int:
+    query = """INSERT INTO players (name, key, last_match) VALUES (?, ?, ?)
+               ON CONFLICT (key) DO UPDATE SET last_match = excluded.last_match RETURNING id"""
+    player: int = db.execute(query, (name, name_key(name), match_id)).fetchall()[0][0]
+    return player
+
+
+def follow(db: sqlite3.Connection, match_id: int, match: Match, change: Change) -> None:
+    """Bring the tallies up to date with a change, at a cost that does not grow with the match."""
+    before, after = match.state, match.state_with(change)
+    if before.over or after.over or before.scores.keys() != after.scores.keys():
+        write_seats(db, match_id, after)
+    if match.game.about.board != "yano":
+        return
+    first = change.kept
+    while match.state_after(first).secret is not None:
+        first -= 1
+    for step, throw in _public_throws(match.steps[first:]):
+        db.execute("DELETE FROM throws WHERE match = ? AND number = ?", (match_id, step.number))
+        _count_landings(db, match_id, throw, -1)
+    for step, throw in _public_throws([*match.steps[first : change.kept], *change.steps]):
+        pattern = next((pattern.title for pattern in patterns_of(throw, after.options)), None)
+        row = (match_id, step.number, step.player, plain_sum(throw, throw.holes).total, pattern)
+        db.execute("INSERT OR REPLACE INTO throws VALUES (?, ?, ?, ?, ?)", row)
+        _count_landings(db, match_id, throw, +1)
+
+
+def _public_throws(steps: Sequence[Step]) -> Iterator[tuple[Step, Throw]]:
+    public = len(steps)
+    while public and steps[public - 1].state.secret is not None:
+        public -= 1
+    for step in steps[:public]:
+        if (line := play_of(step.action))["do"] == "throw":
+            yield step, read_throw(Action(line))
+
+
+def _count_landings(db: sqlite3.Connection, match_id: int, throw: Throw, count: int) -> None:
+    pairs = [("", ""), *((hole.value, sphere.value) for hole, sphere in throw.holes.items())]
+    db.executemany(_COUNT_LANDING, [(hole, sphere, count, match_id) for hole, sphere in pairs])

@@ -1,0 +1,102 @@
+"""What outlasts a match: the house's switches, the queue, saved house rules and the regulars."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, replace
+
+from livetable.store import Store, tonight
+from livetable.table.changes import Changes
+from livetable.views import Best, House, SavedRules, Viewer
+from scorer.actions import as_name, as_word, name_key
+from scorer.catalogue import game_named
+from scorer.options import choose_options
+from scorer.refusals import Illegal, Malformed
+from scorer.values.spheres import SPHERES, Colour
+
+LONGEST_QUEUE = 100
+MOST_SAVED_RULES = 200
+
+
+class HouseKeeping:
+    def __init__(self, store: Store, changes: Changes, switched: Callable[[], None]) -> None:
+        self._store, self._changes, self._switched = store, changes, switched
+        saved = store.setting("house") or {}
+        missing = tuple(Colour(sphere) for sphere in saved.get("missing", ()))
+        self.switches = House(saved.get("forfeits", False), saved.get("confirm_first", False), missing)
+        self.queue: tuple[str, ...] = tuple(store.setting("queue") or ())
+        changes.forfeits = self.switches.forfeits
+
+    def _switch(self, switches: House) -> None:
+        self._store.save_setting("house", asdict(switches))
+        self.switches, self._changes.forfeits = switches, switches.forfeits
+        self._switched()
+
+    def set_forfeits(self, who: Viewer, on: bool) -> None:
+        with self._changes.by(who, host=True):
+            self._switch(replace(self.switches, forfeits=on))
+
+    def set_confirm_first(self, who: Viewer, on: bool) -> None:
+        with self._changes.by(who):
+            self._switch(replace(self.switches, confirm_first=on))
+
+    def set_missing(self, who: Viewer, sphere: str, missing: bool) -> None:
+        with self._changes.by(who):
+            named = as_word(sphere, "a sphere", SPHERES)
+            lost = tuple(each for each in SPHERES if (missing if each is named else each in self.switches.missing))
+            if len(lost) == len(SPHERES):
+                raise Illegal("there must be at least one sphere to play with")
+            self._switch(replace(self.switches, missing=lost))
+
+    def queue_without(self, names: Sequence[str]) -> tuple[str, ...]:
+        gone = {name_key(name) for name in names}
+        return tuple(name for name in self.queue if name_key(name) not in gone)
+
+    def _set_queue(self, queue: tuple[str, ...]) -> None:
+        self._store.save_setting("queue", queue)
+        self.queue = queue
+        self._changes.publish()
+
+    def join_queue(self, who: Viewer, name: str) -> None:
+        with self._changes.by(who):
+            if len(self.queue) >= LONGEST_QUEUE:
+                raise Illegal(f"the queue is full, with {LONGEST_QUEUE} waiting")
+            if self.queue_without([as_name(name)]) == self.queue:
+                self._set_queue((*self.queue, name.strip()))
+
+    def leave_queue(self, who: Viewer, name: str) -> None:
+        with self._changes.by(who):
+            self._set_queue(self.queue_without([as_name(name)]))
+
+    def saved_rules(self, game: str | None = None) -> tuple[SavedRules, ...]:
+        saved = (SavedRules(**fields) for fields in self._store.setting("saved rules") or ())
+        return tuple(rules for rules in saved if game in (None, rules.game))
+
+    def _rules_but(self, name: str, game: str) -> list[SavedRules]:
+        return [rules for rules in self.saved_rules() if (name_key(rules.name), rules.game) != (name_key(name), game)]
+
+    def _keep_rules(self, saved: Sequence[SavedRules]) -> None:
+        self._store.save_setting("saved rules", [asdict(rules) for rules in saved])
+        self._changes.publish()
+
+    def save_rules(self, who: Viewer, name: str, game: str, options: object) -> None:
+        """Replaces any of that name for that game."""
+        with self._changes.by(who):
+            try:
+                name = as_name(name).strip()
+            except Malformed as error:
+                raise Malformed("give these house rules a short, plain name") from error
+            about = game_named(game).about
+            others = self._rules_but(name, about.name)
+            if len(others) >= MOST_SAVED_RULES:
+                raise Illegal(f"there is room for {MOST_SAVED_RULES} sets of house rules; delete one first")
+            chosen = dict(choose_options(about.options, options, about.title))
+            self._keep_rules([*others, SavedRules(name, about.name, chosen)])
+
+    def delete_rules(self, who: Viewer, name: str, game: str) -> None:
+        with self._changes.by(who, host=True):
+            self._keep_rules(self._rules_but(name, game))
+
+    def regulars(self, limit: int = 24) -> tuple[str, ...]:
+        return tonight.regulars(self._store, limit)
+
+    def tonights_best(self) -> tuple[Best, ...]:
+        return tonight.tonights_best(self._store)

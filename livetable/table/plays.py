@@ -1,0 +1,80 @@
+"""The plays that a referee has called and that do not count yet, oldest first."""
+
+from collections import deque
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from livetable.calls import Call, Photo, Stage
+
+#: A table that plays on this long without answering has stopped looking at the wall.
+MOST_WAITING = 30
+#: A referee stops calling a play within a frame or two of its being settled.
+REMEMBERED_PLAYS = 256
+
+
+@dataclass(frozen=True)
+class OpenPlay:
+    call: Call
+    #: The table's own reason to ask before it counts.
+    doubt: str | None = None
+
+    @cached_property
+    def photo(self) -> Photo | None:
+        return self.call.photo() if self.call.photo else None
+
+    @property
+    def final(self) -> bool:
+        return self.call.stage is Stage.FINAL
+
+
+class OpenPlays:
+    def __init__(self) -> None:
+        self._open: dict[str, OpenPlay] = {}
+        self._settled: deque[str] = deque(maxlen=REMEMBERED_PLAYS)
+        #: The play that a person answered last, so that a second tap on that answer is no error.
+        self.last_answered: str | None = None
+
+    @property
+    def first(self) -> OpenPlay | None:
+        return next(iter(self._open.values()), None)
+
+    @property
+    def waiting(self) -> int:
+        """How many final calls are held up behind the first."""
+        return sum(play.final for play in list(self._open.values())[1:])
+
+    @property
+    def last_settled(self) -> str | None:
+        return self._settled[-1] if self._settled else None
+
+    def hear(self, call: Call) -> bool:
+        """Whether the call is news."""
+        if call.play in self._settled:
+            return False
+        if call.stage is Stage.WITHDRAWN:
+            return self._open.pop(call.play, None) is not None
+        earlier = self._open.get(call.play)
+        if earlier is None:
+            self.drop_unfinished()
+            if len(self._open) >= MOST_WAITING:
+                return False
+        self._open[call.play] = OpenPlay(call, earlier.doubt if earlier else None)
+        return True
+
+    def drop_unfinished(self) -> None:
+        self._open = {name: play for name, play in self._open.items() if play.final}
+
+    def drop_rolling(self) -> None:
+        self._open = {name: play for name, play in self._open.items() if play.call.stage is not Stage.STARTED}
+
+    def settle(self, play: OpenPlay) -> None:
+        self._open.pop(play.call.play, None)
+        self._settled.append(play.call.play)
+
+    def settle_all(self) -> None:
+        for play in list(self._open.values()):
+            self.settle(play)
+
+    def doubt(self, why: str, *, only_first: bool = False) -> None:
+        for name in list(self._open)[: 1 if only_first else None]:
+            self._open[name] = replace(self._open[name], doubt=why)

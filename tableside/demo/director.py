@@ -1,0 +1,137 @@
+"""Keeps the demo moving: by itself, or a play at a time once a visitor has pressed Roll."""
+
+import logging
+import threading
+from contextlib import suppress
+from random import Random
+
+from calibration.document import Document
+from livetable.table import Table
+from livetable.views import MatchView, Snapshot
+from scorer.refusals import Illegal
+from tableside.demo import cast
+from tableside.demo.studio import PacedCamera, Studio, virtual_table
+from vision.frames import FrameSource
+
+_log = logging.getLogger(__name__)
+FIRST_GAME = "high-score"
+_TICK_S = 0.1
+#: How long each thing stays on the wall before the players go on, in seconds of the virtual table.
+_RESULT_S = 1.5
+_QUESTION_S = 3.0
+_WIN_S = 7.0
+#: A referee that has just begun needs a few still frames before it can tell a play.
+_HURRIED_S = 0.5
+
+
+class Director:
+    def __init__(self, table: Table, seed: int | None = None) -> None:
+        self._table, self._rng = table, Random(seed)
+        self._table_seed = self._rng.randrange(2**16) if seed is None else seed
+        self._studios: dict[str, Studio] = {}
+        self._studios_lock = threading.Lock()
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="director", daemon=True)
+        self.automatic = True
+        self._roll_asked = False
+        self._own_match: int | None = None
+        #: What the wall showed when it last changed, and when that was.
+        self._seen: object = None
+        self._quiet_since = 0.0
+
+    def studio(self, board: str) -> Studio:
+        with self._studios_lock:
+            if board not in self._studios:
+                self._studios[board] = Studio(board, virtual_table(board, self._table_seed))
+            return self._studios[board]
+
+    def calibration(self, board: str) -> Document:
+        return self.studio(board).calibration
+
+    def source(self, board: str) -> FrameSource:
+        return PacedCamera(self.studio(board))
+
+    def start(self) -> None:
+        self.play(FIRST_GAME)
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._stopping.set()
+        if self._thread.is_alive():
+            self._thread.join()
+
+    def play(self, game: str) -> None:
+        """Start that game between the demo's players, and let them play it."""
+        self._table.start(cast.CAST, cast.header_for(game))
+        match = self._table.snapshot(cast.CAST).match
+        self._own_match = match.id if match else None
+        self.resume()
+
+    def take_over(self) -> None:
+        self.automatic = False
+
+    def resume(self) -> None:
+        self.automatic, self._roll_asked = True, False
+
+    def roll(self) -> None:
+        """Take over, and make the next play, answering whatever stands before it."""
+        self.automatic, self._roll_asked = False, True
+
+    def _run(self) -> None:
+        failed = False
+        while not self._stopping.wait(_TICK_S):
+            try:
+                self.step()
+            except Exception as error:
+                if not failed:
+                    _log.exception("The demo's players failed")
+                failed = True
+                self._table.show_status("demo", f"The demo's players are stuck ({type(error).__name__}).")
+            else:
+                self._table.show_status("demo", None)
+
+    def step(self) -> None:
+        """Do the next thing, if its time has come."""
+        snapshot = self._table.snapshot(cast.CAST)
+        with suppress(Illegal):  # A visitor's phone may have got in first.
+            if snapshot.match is None:
+                if self.automatic or self._roll_asked:
+                    self._next_game(FIRST_GAME)
+                return
+            for request in snapshot.match.seat_requests:
+                self._table.answer_seat_request(cast.CAST, request.id, approve=True)
+            if self._is_time(snapshot, snapshot.match):
+                self._go_on(snapshot, snapshot.match)
+
+    def _is_time(self, snapshot: Snapshot, match: MatchView) -> bool:
+        studio, pending = self.studio(match.about.board), snapshot.pending
+        seen = (match.announcement.id, pending and (pending.play, pending.stage))
+        if seen != self._seen or studio.busy or snapshot.paused or snapshot.cue is None:
+            self._seen, self._quiet_since = seen, studio.t
+        if pending is not None:
+            wait_s = _QUESTION_S
+        elif self._roll_asked:
+            wait_s = _HURRIED_S
+        else:
+            wait_s = _WIN_S if match.over else _RESULT_S
+        return (self.automatic or self._roll_asked) and studio.t - self._quiet_since >= wait_s
+
+    def _go_on(self, snapshot: Snapshot, match: MatchView) -> None:
+        studio = self.studio(match.about.board)
+        self._quiet_since = studio.t
+        if snapshot.pending is not None:
+            cast.settle(self._table, snapshot.pending)
+        elif match.over and self._roll_asked:
+            self._table.rematch(cast.CAST)
+        elif match.over:
+            self._next_game(cast.game_after(match.about.name))
+        elif self.automatic and match.id == self._own_match and cast.has_run_long(match):
+            self._table.act(cast.CAST, {"do": "end"}, prompt_id=match.prompt_id)
+        elif cast.take_turn(self._table, match, studio, self._rng):
+            self._roll_asked = False
+
+    def _next_game(self, game: str) -> None:
+        asked = self._roll_asked
+        self.play(game)
+        if asked:
+            self.roll()

@@ -31,7 +31,7 @@ def formation(position: Position, rule: str) -> str | None:
     """The name of the winning shape that the glasses make under that value of the `formation` option."""
     if rule == "seven-empty" and position.full:
         return None
-    return _placings().get(position.empty if rule == "empties" else position.squares)
+    return placings().get(position.empty if rule == "empties" else position.squares)
 
 
 def examples(rule: str) -> dict[str, tuple[Square, ...]]:
@@ -53,17 +53,17 @@ def arrangement_fault(position: Position) -> str | None:
 
 
 @cache
-def _placings() -> Mapping[frozenset[Square], str]:
+def placings() -> Mapping[frozenset[Square], str]:
     """Every winning set of squares. Those of fewer than seven can match only under the `empties` rule."""
-    placings = {}
+    found = {}
     for name, text in SHAPES.items():
         whole = [coordinates(square) for square in text.split()]
         parts = [whole, whole[1:-1]] if "chevron" in name else [whole[:n] for n in range(FEWEST_EMPTIES, GLASSES + 1)]
         for shape in parts:
             for _ in range(4):
                 shape = [(rank, _LAST - file) for file, rank in shape]
-                placings.update(dict.fromkeys(_slid(shape), name))
-    return placings
+                found.update(dict.fromkeys(_slid(shape), name))
+    return found
 
 
 def _slid(shape: Shape) -> Iterator[frozenset[Square]]:

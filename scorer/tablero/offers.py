@@ -15,8 +15,8 @@ Pick: TypeAlias = Callable[[Sequence[Any]], Any]
 _TRIES = 50
 
 
-def onward(position: Position, dice: Dice, start: Square, taken: int | None = None) -> list[tuple[Walk, bool]]:
-    """Where a glass can go, each walk with whether it completes the play. `taken` is the die already used."""
+def onward(position: Position, dice: Dice, start: Square, taken: int = 0) -> list[tuple[Walk, bool]]:
+    """Where a glass can go, each walk with whether it completes the play. `taken` is any die already used."""
     options = [split[1:] for split in splits(dice)[1:] if split[0] == taken] if taken else splits(dice)
     return [(walk, len(split) == 1) for split in options for walk in walks(position, start, split[0])]
 

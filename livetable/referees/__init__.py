@@ -1,0 +1,1 @@
+"""One referee a board. Each turns settled readings into calls, with time passed in."""

@@ -45,6 +45,11 @@ class SerialLink:
         self._search_at = float("-inf")
         self.trouble: str | None = None
 
+    @property
+    def searches(self) -> bool:
+        """Whether it looks for a rig, where others are told its port."""
+        return not self._search.named
+
     def poll(self, t: float) -> list[Message]:
         if self._rig is None and t >= self._search_at:
             self._search_at = t + RETRY_S

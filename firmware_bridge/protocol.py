@@ -12,7 +12,7 @@ CHANNELS = 7
 #: The longest true line, of seven saturated colour sensors, has 179 bytes.
 MAX_LINE_BYTES = 256
 _FULL_SCALE = 65535
-_LINE = re.compile(rb"\$([ -#%-)+-~]{1,%d})\*([0-9A-Fa-f]{2})" % MAX_LINE_BYTES)
+_LINE = re.compile(rb"\$([^$*\x00-\x1f\x7f-\xff]{1,%d})\*([0-9A-Fa-f]{2})" % MAX_LINE_BYTES)
 _PRESENCE = {"1": True, "0": False, "?": None}
 
 #: Raw counts: red, green, blue, clear.

@@ -69,6 +69,6 @@ def _guessed(call: Call) -> dict[Colour, Colour | None]:
 
 
 def _strays(strays: tuple[str, ...], liked: Mapping[Colour, Colour | None], holes: Mapping[str, str]) -> list[str]:
-    """A sphere that the camera put in a hole lies beside it if the hole is vacant, or has changed places with a stray."""
+    """A sphere that the camera put in a hole lies beside it if the hole is vacant, or swaps with a stray."""
     loose = [sphere.value for hole, sphere in liked.items() if sphere and holes.get(hole) in (None, *strays)]
     return [sphere for sphere in dict.fromkeys((*strays, *loose)) if sphere not in holes.values()]

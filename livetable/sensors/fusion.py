@@ -88,6 +88,14 @@ class FusedScoreboard:
                 if self._camera_cue is None:
                     self._scoreboard.show_cue(cue)
 
+    def forget_sensors(self) -> None:
+        """The rig is being taught: what was known of it no longer holds, and what lies there afterwards is no throw."""
+        with self._lock:
+            for call in self._referee.withdraw(self._clock()):
+                self._scoreboard.hear(call)
+            self._stuck = StuckSensors()
+            self._referee = SensorReferee(self._stuck.caught_out)
+
     def _catch_up(self, t: float) -> None:
         rest = self._rest
         if rest is None or t - rest.at > _SENSOR_LAG_S or self._sensors in (None, rest.sensors):

@@ -51,6 +51,7 @@ class SensorReferee:
         self._seen_at = 0.0
         self._blind = True
         self._thinned = False
+        self._faulty: set[Colour] = set()
 
     @property
     def cue(self) -> Cue | None:
@@ -68,8 +69,11 @@ class SensorReferee:
             return calls
         if self._throw and was_blind and holes.occupied != self._lying:
             calls += self._after_gap(self._throw, holes, t)
-        self._seen_at = t
+        open_before = self._throw
         calls += self._follow_holes(holes, t, expectation.wanted if may_start else None)
+        if self._throw and self._throw is not open_before and was_blind and t - self._seen_at > _SHORT_GAP_S:
+            self._throw.doubt = _WAS_THAT
+        self._seen_at, self._faulty = t, set(holes.faulty)
         if self._throw:
             calls += self._report(self._throw, t)
         return calls
@@ -78,6 +82,10 @@ class SensorReferee:
         """A camera has begun to call, and knows nothing of the throw that is open."""
         return self._close(t, "The camera came back during this throw. Is this right?")
 
+    def withdraw(self, t: float) -> list[Call]:
+        throw, self._throw = self._throw, None
+        return [Call(throw.play, Stage.WITHDRAWN, t, source="sensors")] if throw else []
+
     def _follow_match(self, now: Expectation, t: float) -> list[Call]:
         before, self._before, throw = self._before, now, self._throw
         if throw is None:
@@ -85,8 +93,7 @@ class SensorReferee:
         if now.settled == throw.play:
             self._throw = None
         elif not isinstance(now.wanted, ThrowExpected):
-            self._throw = None
-            return [Call(throw.play, Stage.WITHDRAWN, t, source="sensors")]
+            return self.withdraw(t)
         elif now.revision != before.revision:
             throw.wanted, throw.told = now.wanted, None
             if now.settled in (None, before.settled):  # Not just the answer about the throw before.
@@ -107,8 +114,8 @@ class SensorReferee:
         # A sensor that fails says nothing of its sphere, which counts as lying there until the others have gone.
         unheard = {h: maybe for h, maybe in (before or {}).items() if h not in holes.known and holes.occupied}
         self._lying = unheard | holes.occupied
-        if before is None:
-            return []
+        if before is None or (arrivals and arrivals <= self._faulty and self._throw is None):
+            return []  # A sphere that a sensor finds on waking may have been scored already.
         if arrivals:
             return self._arrive(holes, t, wanted, set(holes.occupied) - arrivals)
         gone = before.keys() - self._lying.keys()

@@ -1,0 +1,38 @@
+"""`tableside serve`."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from tableside.serving import local_url, serve_until_stopped, server_options
+from tableside.settings import load_settings
+
+if TYPE_CHECKING:
+    from tableside.wiring import Wiring
+
+
+@click.command()
+@click.option("--camera", metavar="SRC", help="A camera's index or path, a stream's URL, or a video file.")
+@click.option("--calibration", metavar="FILE", help="A file from `tableside calibrate`. [default: the browser's]")
+@click.option("--serial", metavar="PORT", help="The sensor rig's port, or `auto`.")
+@click.option("--mqtt", metavar="URL", help="A broker to publish to, as mqtt://HOST:PORT.")
+@click.option("--name", metavar="TABLE", help="This table's name, on the wall and on the broker.")
+@server_options
+def command(**flags: object) -> None:
+    """Keep the score at a real table. With no camera or sensors, players tap their throws in."""
+    serve_until_stopped(load_settings(flags), _greet)
+
+
+def _greet(wiring: "Wiring") -> None:
+    address = wiring.site.address()
+    pin = f"{wiring.new_pin}  (note it now; it is shown only once)" if wiring.new_pin else None
+    lines = (
+        f"Tableside is serving at {address}",
+        f"  Wall, on this computer:  {local_url(wiring)}/wall",
+        f"  Wall, on a television:   {address}/wall",
+        "  Phones scan the code on the wall.",
+        f"  Host's PIN: {pin}" if pin else "  If the host's PIN is lost, `tableside pin` makes a new one.",
+        f"  Data: {wiring.data}",
+        "Ctrl+C stops it.",
+    )
+    click.echo("\n".join(lines))

@@ -1,0 +1,1 @@
+"""What runs beside the server. Each module defines `service(wiring)`, a context manager."""

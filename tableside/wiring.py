@@ -1,0 +1,109 @@
+"""Puts the store, the table, the pages and the services together, and takes them apart again."""
+
+import importlib
+import logging
+import pkgutil
+import socket
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from livetable.mounts import Mounts
+from livetable.store import Store
+from livetable.table import Table
+from scorer.values.errors import TablesideError
+from tableside import services
+from tableside.addresses import public_url
+from tableside.settings import Settings
+from web.access.door import Door
+from web.access.keys import KeyFile
+from web.app import create_app
+from web.server import Server
+from web.site import Site
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class Wiring:
+    settings: Settings
+    store: Store
+    table: Table
+    mounts: Mounts
+    site: Site
+    port: int
+    #: The host's PIN, if it was made at this start. It is not kept anywhere.
+    new_pin: str | None
+    demo: bool
+
+    @property
+    def data(self) -> Path:
+        return self.settings.data
+
+
+@contextmanager
+def running(
+    settings: Settings, *, demo: bool = False, listening: Callable[[Wiring], None] = lambda wiring: None
+) -> Iterator[Wiring]:
+    """`listening` is called once the server answers, which is before the services have started."""
+    with ExitStack() as stack:
+        settings.data.mkdir(mode=0o700, parents=True, exist_ok=True)
+        mounts = Mounts(settings.data, settings.calibration, settings.camera)
+        store = Store.open(settings.data)
+        table = Table(store)
+        stack.callback(table.close)
+        keys = KeyFile(settings.data)
+        site = Site(
+            table,
+            Door(keys, settings.token),
+            address=lambda: settings.address or public_url(settings.host, server.port),
+            name=settings.name,
+            allowed_hosts=_our_names(settings),
+            needs_calibration=lambda: not demo and not mounts.calibrated(),
+        )
+        site.provide(mounts)
+        started = stack.enter_context(ExitStack())  # Entered here so that the services outlast the last request.
+        server = Server(create_app(site), settings.host, settings.port)
+        stack.callback(server.stop)
+        stack.callback(site.streams.close)
+        # Only once the port is ours, so that a first start that fails does not use up the showing of the PIN.
+        new_pin = keys.reset_pin() if demo else keys.ensure()
+        wiring = Wiring(settings, store, table, mounts, site, server.port, new_pin, demo)
+        stack.enter_context(_relaying(site))
+        server.start()
+        listening(wiring)
+        _start_services(wiring, started)
+        yield wiring
+
+
+def _our_names(settings: Settings) -> tuple[str, ...]:
+    named = (settings.host, socket.gethostname(), urlsplit(settings.address or "").hostname or "")
+    return (*settings.allowed_hosts, *(name.lower() for name in named if name))
+
+
+@contextmanager
+def _relaying(site: Site) -> Iterator[None]:
+    stop = threading.Event()
+    thread = threading.Thread(target=site.relay.run, args=(stop,), name="relay")
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join()
+
+
+def _start_services(wiring: Wiring, stack: ExitStack) -> None:
+    """Players can always tap their throws in, so nothing that fails here stops the server."""
+    for name in sorted(found.name for found in pkgutil.iter_modules(services.__path__)):
+        try:
+            stack.enter_context(importlib.import_module(f"{services.__name__}.{name}").service(wiring))
+        except TablesideError as error:
+            log.error("%s: %s", name, error)
+            wiring.table.show_status(name, str(error))
+        except Exception:
+            log.exception("The %s service could not start", name)
+            wiring.table.show_status(name, f"The {name} service could not start; the server's log says why.")

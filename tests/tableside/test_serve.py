@@ -1,0 +1,96 @@
+"""`serve`, `demo` and `pin` as real processes."""
+
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+from contextlib import ExitStack, contextmanager
+
+import pytest
+
+from tableside.addresses import lan_addresses, public_url
+from tests.web.live_server import PATIENCE_S, TOKEN, Client, eventually
+
+COMMAND = [sys.executable, "-m", "tableside"]
+ENVIRONMENT = {**os.environ, "TABLESIDE_TOKEN": TOKEN}
+HEADER = {"game": "free-play", "players": ["Ann"]}
+
+
+@contextmanager
+def started(*arguments):
+    """The process, its greeting, and a client that holds the token."""
+    line = [*COMMAND, *map(str, arguments), "--host", "127.0.0.1", "--port", "0"]
+    with subprocess.Popen(line, env=ENVIRONMENT, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            greeting = ""
+            while "Ctrl+C" not in greeting:
+                greeting += process.stdout.readline() or pytest.fail(process.stderr.read())
+            port = int(re.search(r"http://127\.0\.0\.1:(\d+)", greeting)[1])
+            yield process, greeting, Client(port, {"Authorization": f"Bearer {TOKEN}"})
+        finally:
+            process.kill()
+
+
+def run(*arguments):
+    return subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, text=True, timeout=PATIENCE_S * 2)
+
+
+def pin_in(text):
+    return re.findall(r"PIN: (\d{6})", text)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no SIGTERM to catch")
+def test_a_first_start_a_stop_with_streams_open_and_a_second_start(tmp_path):
+    with started("serve", "--data", tmp_path) as (process, greeting, script), ExitStack() as stack:
+        assert Client(script.port).post("/pin", form={"pin": pin_in(greeting)[0]})[0] == 303
+        script.post("/api/match", HEADER)
+        streams = [stack.enter_context(script.stream(path)) for path in ("/api/events", "/wall/events", "/play/events")]
+        assert all(stream.next() for stream in streams)
+        process.send_signal(signal.SIGTERM)
+        assert process.wait(PATIENCE_S) == 0
+        assert process.stderr.read() == ""
+    with started("serve", "--data", tmp_path) as (_, greeting, script):
+        assert pin_in(greeting) == []
+        assert script.get("/api/state")[1]["game"] == "free-play"
+        second = run("serve", "--data", tmp_path, "--host", "127.0.0.1", "--port", 0)
+        assert second.returncode == 1 and str(tmp_path) in second.stderr and len(second.stderr.splitlines()) == 1
+        assert (
+            Client(script.port).post("/pin", form={"pin": pin_in(run("pin", "--data", tmp_path).stdout)[0]})[0] == 303
+        )
+
+
+def test_a_port_in_use_is_one_line_and_does_not_use_up_the_pin(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        result = run("serve", "--data", tmp_path, "--host", "127.0.0.1", "--port", port)
+    assert result.returncode == 1
+    assert result.stderr.startswith(f"Error: port {port} is already in use") and result.stderr.count("\n") == 1
+    assert not (tmp_path / "secrets.json").exists()
+
+
+def test_a_cut_off_calibration_is_a_status_line_and_the_game_resumes(serve):
+    first = serve()
+    first.start("free-play", ["Ann"])
+    first.throw(red="red")
+    first.stop()
+    (first.data / "calibrations").mkdir(exist_ok=True)
+    (first.data / "calibrations" / "yano.json").write_text('{"format": 1, "board": "ya')
+    second = serve(data=first.data)
+    eventually(lambda: "calibration cannot be used" in second.stranger().get("/wall")[1])
+    assert second.throw(red="red")["scores"] == {"Ann": 4}
+    assert second.site.needs_calibration()
+
+
+def test_the_demo_plays_by_itself_and_keeps_out_of_the_real_history(tmp_path):
+    with started("demo", "--data", tmp_path) as (_, greeting, script):
+        assert "/demo" in greeting
+        eventually(lambda: script.get("/api/state")[1]["game"])
+    assert [path.name for path in tmp_path.iterdir()] == ["demo"]
+
+
+def test_the_printed_address_is_one_that_a_phone_could_use():
+    assert public_url("::1", 80) == "http://[::1]"
+    assert public_url("0.0.0.0", 8080) == f"http://{next(iter(lan_addresses()), 'localhost')}:8080"
+    assert not [address for address in lan_addresses() if address.startswith(("127.", "0.", "169.254."))]

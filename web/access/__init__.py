@@ -1,0 +1,1 @@
+"""Who may do what: the secrets, the people who have shown one, and the checks on each request."""

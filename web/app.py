@@ -1,0 +1,37 @@
+"""Builds the Flask application from the modules in `web.routes`."""
+
+import importlib
+import pkgutil
+
+from flask import Flask, Response, request
+
+from web import limits, routes
+from web.access.origins import add_safety_headers, refuse_outsiders
+from web.errors import explain_errors
+from web.menu import Link
+from web.site import Site
+from web.templating import prepare_templates
+
+
+def create_app(site: Site) -> Flask:
+    app = Flask("web")
+    app.extensions["tableside"] = site
+    app.config["MAX_CONTENT_LENGTH"] = limits.BODY_BYTES
+    app.json.sort_keys = False  # type: ignore[attr-defined]  # Scores are listed in the order of play.
+    explain_errors(app)
+    app.before_request(lambda: refuse_outsiders(site.allowed_hosts))
+    app.after_request(add_safety_headers)
+
+    @app.after_request
+    def announce(response: Response) -> Response:
+        if request.method == "POST":  # Before the answer, so that two quick actions are two events.
+            site.relay.catch_up()
+        return response
+
+    links: list[Link] = []
+    for found in pkgutil.iter_modules(routes.__path__):
+        module = importlib.import_module(f"{routes.__name__}.{found.name}")
+        app.register_blueprint(module.blueprint)
+        links += getattr(module, "LINKS", ())
+    prepare_templates(app, links)
+    return app

@@ -1,0 +1,74 @@
+"""Serves the application with cheroot, which takes one thread for each open stream."""
+
+import errno
+import logging
+import os
+import socket
+import threading
+from typing import Any
+
+from cheroot import wsgi
+from flask import Flask
+
+from scorer.values.errors import TablesideError
+from web import limits
+
+log = logging.getLogger(__name__)
+#: Frees the thread of a phone that left the Wi-Fi without closing its stream.
+VANISHED_MS = 20_000
+CURES = {
+    errno.EADDRINUSE: "port {port} is already in use; stop the other program, or choose another with --port",
+    errno.EACCES: "port {port} needs an administrator's rights; choose one above 1023 with --port",
+    errno.EADDRNOTAVAIL: "{host} is not an address of this computer; leave out --host to use them all",
+}
+
+
+class _Cheroot(wsgi.Server):
+    #: cheroot reports a failure to bind as text, without its number.
+    bind_failure: OSError | None = None
+
+    def bind(self, family: Any, type: Any, proto: int = 0) -> Any:
+        listener = self.prepare_socket(self.bind_addr, family, type, proto, self.nodelay, None)
+        try:
+            listener.bind(self.bind_addr)
+        except OSError as error:
+            listener.close()
+            self.bind_failure = error
+            raise
+        if hasattr(socket, "TCP_USER_TIMEOUT"):  # Linux only. Connections inherit it.
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, VANISHED_MS)
+        self.socket, self.bind_addr = listener, listener.getsockname()[:2]
+        return listener
+
+    def error_log(self, msg: str = "", level: int = logging.INFO, traceback: bool = False) -> None:
+        log.log(level, "%s", msg, exc_info=traceback)
+
+
+class Server:
+    """Opens the port at once, so that a port in use is reported before anything else starts."""
+
+    def __init__(self, app: Flask, host: str, port: int) -> None:
+        self._server = _Cheroot(
+            (host, port), app, numthreads=limits.THREADS, request_queue_size=256, timeout=10, shutdown_timeout=1
+        )
+        self._server.max_request_header_size = limits.HEADER_BYTES
+        self._server.keep_alive_conn_limit = limits.STREAMS
+        self._server.expiration_interval = 0.1  # Also how long stopping waits for the accepting thread.
+        try:
+            self._server.prepare()
+        except OSError as error:
+            cause = self._server.bind_failure or error
+            reason = cause.strerror or os.strerror(cause.errno or errno.EINVAL)
+            cure = CURES.get(cause.errno or 0, "cannot listen on {host} port {port}: {reason}")
+            raise TablesideError(cure.format(host=host, port=port, reason=reason)) from error
+        self.port = int(self._server.bind_addr[1])
+        self._thread = threading.Thread(target=self._server.serve, name="server")
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def stop(self) -> None:
+        """Close the streams first, or this waits for them."""
+        self._server.stop()
+        if self._thread.is_alive():
+            self._thread.join()

@@ -1,0 +1,52 @@
+"""What the pages are handed: the table, the door, the streams, and whatever the services add."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from flask import current_app
+
+from livetable.table import Table
+from web.access.door import Door
+from web.errors import Refusal
+from web.relay import Relay
+from web.streams import Streams
+
+T = TypeVar("T")
+
+
+@dataclass
+class Site:
+    table: Table
+    door: Door
+    #: Where phones reach this server. Asked each time, since a Pi may get its address after it has started.
+    address: Callable[[], str]
+    name: str | None = None
+    allowed_hosts: tuple[str, ...] = ()
+    needs_calibration: Callable[[], bool] = lambda: False
+    #: Set from a phone, since the wall has no pointer.
+    muted: bool = False
+    streams: Streams = field(default_factory=Streams)
+    relay: Relay = field(init=False)
+    _parts: list[object] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.relay = Relay(self.table, self.streams)
+
+    def provide(self, part: object) -> None:
+        self._parts.append(part)
+        self.streams.changed()
+
+    def find(self, kind: type[T]) -> T | None:
+        return next((part for part in reversed(self._parts) if isinstance(part, kind)), None)
+
+    def part(self, kind: type[T]) -> T:
+        found = self.find(kind)
+        if found is None:
+            raise Refusal(503, "that part of Tableside is not running, or is still starting", retry_s=2)
+        return found
+
+
+def site() -> Site:
+    current: Site = current_app.extensions["tableside"]
+    return current

@@ -1,0 +1,170 @@
+/* What moves on the wall: fitted text, spheres, coins, moments and the idle screen. ES5, for old televisions. */
+(function () {
+  "use strict";
+
+  var MOMENT_MS = 3500;
+  var IDLE_AFTER_MS = 120000;
+  var PAGE_MS = 9000;
+  var SMALLEST = 0.6; // Text shrinks this far to fit, and is then cut short.
+  var IMPORTANCE = ["win", "moment", "out", "pay", "play"];
+  var still = window.matchMedia && window.matchMedia("(prefers-reduced-motion: reduce)").matches;
+  var body = document.body;
+  var seen = {};
+  var last = {};
+  var timers = {};
+  var page = 0;
+  var mutedHere = recall();
+  var soundWasOff = false;
+
+  function all(selector) {
+    return Array.prototype.slice.call(document.querySelectorAll(selector));
+  }
+
+  function later(name, milliseconds, work) {
+    clearTimeout(timers[name]);
+    timers[name] = setTimeout(work, milliseconds);
+  }
+
+  function fit() {
+    all(".fit").forEach(function (box) {
+      box.style.fontSize = "";
+      var full = parseFloat(getComputedStyle(box).fontSize);
+      var slack = full / 8; // Tall letters may poke out of their line.
+      for (var scale = 0.95; scale > SMALLEST - 0.01; scale -= 0.05) {
+        if (box.scrollWidth <= box.clientWidth && box.scrollHeight <= box.clientHeight + slack) break;
+        box.style.fontSize = full * scale + "px";
+      }
+    });
+  }
+
+  /* Only what was not there before makes an entrance. */
+  function enter(animate) {
+    var present = {};
+    all("[data-enter]").forEach(function (thing) {
+      var key = "_" + thing.getAttribute("data-enter");
+      if (animate && !seen[key]) thing.setAttribute("class", thing.getAttribute("class") + " entering");
+      present[key] = true;
+    });
+    seen = present;
+  }
+
+  function place(coin, account) {
+    var box = account.getBoundingClientRect();
+    coin.style.left = box.right - Math.min(box.width, box.height) / 2 + "px";
+    coin.style.top = box.top + box.height / 2 + "px";
+  }
+
+  function account(name) {
+    return all("[data-account]").filter(function (each) {
+      return each.getAttribute("data-account") === name;
+    })[0];
+  }
+
+  function pay(event, index) {
+    setTimeout(function () {
+      var payer = account(event.payer);
+      var payee = account(event.payee);
+      if (!payer || !payee) return;
+      var coin = body.appendChild(document.createElement("i"));
+      coin.className = "coin";
+      place(coin, payer);
+      coin.getBoundingClientRect(); // Lays it out, so that the move is a transition.
+      place(coin, payee);
+      setTimeout(function () { body.removeChild(coin); }, 900);
+    }, 400 + index * 140);
+  }
+
+  function moment(events) {
+    var banner = document.getElementById("moment");
+    banner.hidden = !events.length;
+    document.getElementById("moment-text").textContent = events.map(text).join(" ");
+    later("moment", MOMENT_MS, function () { banner.hidden = true; });
+  }
+
+  function text(event) {
+    return event.text;
+  }
+
+  function ofKind(events, kinds) {
+    return events.filter(function (event) { return kinds.indexOf(event.kind) >= 0; });
+  }
+
+  function announce(events) {
+    var spoken = events.filter(function (event) { return !event.quiet; });
+    var kind = IMPORTANCE.filter(function (each) { return ofKind(events, [each]).length; })[0];
+    moment(ofKind(events, ["moment", "win"]));
+    if (!still) ofKind(events, ["pay"]).slice(0, 20).forEach(pay);
+    if (spoken.length && !isMuted()) window.Caller.call(spoken.map(text).join(" "), kind);
+  }
+
+  function showMode(mode) {
+    body.setAttribute("data-mode", mode);
+    turnPage(0);
+  }
+
+  function turnPage(step) {
+    var pages = all("[data-page]");
+    page = pages.length ? (page + step) % pages.length : 0;
+    pages.forEach(function (each, index) { each.hidden = index !== page; });
+    fit();
+  }
+
+  function idOf(message) {
+    return message.announcement && message.announcement.id;
+  }
+
+  document.addEventListener("tableside:update", function (update) {
+    var message = update.detail;
+    var before = last;
+    var news = idOf(message) !== idOf(before);
+    last = message;
+    enter(!message.fresh && !still);
+    if (!message.fresh && news && message.announcement) announce(message.announcement.events);
+    if (!message.fresh && message.question && message.question !== before.question && !isMuted()) {
+      window.Caller.call("", "question");
+    }
+    if (news || message.mode !== before.mode) {
+      body.setAttribute("data-mode", message.mode);
+      later("idle", IDLE_AFTER_MS, function () { showMode(last.mode === "over" ? "idle" : last.mode); });
+    }
+    showSound();
+    turnPage(0);
+  });
+
+  function isMuted() {
+    return mutedHere || last.muted;
+  }
+
+  function recall() {
+    try { return localStorage.getItem("tableside-muted") === "true"; } catch (noStorage) { return false; }
+  }
+
+  function showSound() {
+    soundWasOff = !isMuted() && !window.Caller.allowed();
+    document.getElementById("sound").textContent =
+      isMuted() ? "Muted" : soundWasOff ? "Press any key, or tap, for sound" : "Sound on";
+    if (isMuted()) window.Caller.hush();
+  }
+
+  function toggleSound() {
+    if (!soundWasOff) mutedHere = !mutedHere; // The press that lets sound start must not also mute it.
+    try { localStorage.setItem("tableside-muted", mutedHere); } catch (noStorage) { /* It lasts until a reload. */ }
+  }
+
+  document.addEventListener("click", function (event) {
+    if (event.target.id === "sound") toggleSound();
+    showSound();
+  });
+
+  /* A remote control has OK (13) and digits: OK pairs the screen, and M (77) or 0 (48) mutes it. */
+  document.addEventListener("keydown", function (event) {
+    var pair = document.querySelector("[data-pair]");
+    if (event.keyCode === 13 && pair && event.target === body) location.href = pair.href;
+    if (event.keyCode === 77 || event.keyCode === 48) toggleSound();
+    showSound();
+  });
+
+  window.addEventListener("resize", fit);
+  setInterval(function () { turnPage(1); }, PAGE_MS);
+  fit();
+})();

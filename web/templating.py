@@ -1,0 +1,72 @@
+"""What every template can use."""
+
+import hashlib
+import math
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from pathlib import Path
+
+import segno
+from flask import Flask
+from markupsafe import Markup
+
+from scorer.values.spheres import CENTRE, HOLES, RING, SPHERES, VALUES, Colour
+from web.access.guards import visitor
+from web.menu import Link
+from web.site import site
+
+STATIC = Path(__file__).parent / "static"
+#: No colour stands alone. Purple and black are both worth nothing, so black has a star.
+SYMBOLS = {**{colour: str(value) for colour, value in VALUES.items()}, Colour.BLACK: "★"}
+#: Each hole's place on a ring of radius 1, with red at the top and the rest clockwise.
+PLACES = {
+    CENTRE: (0.0, 0.0),
+    **{hole: (math.sin(index * math.pi / 3), -math.cos(index * math.pi / 3)) for index, hole in enumerate(RING)},
+}
+
+
+@cache
+def assets_version() -> str:
+    """Changes with any script or style sheet, so that a wall that is never reloaded notices an update."""
+    digest = hashlib.sha256()
+    for path in sorted(STATIC.rglob("*.*")):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()[:10]
+
+
+def asset(name: str) -> str:
+    return f"/static/{name}"
+
+
+def board_assets(ending: str) -> list[str]:
+    return [asset(f"boards/{path.name}") for path in sorted(STATIC.glob(f"boards/*.{ending}"))]
+
+
+@lru_cache(maxsize=4)
+def qr_code(url: str) -> Markup:
+    svg = segno.make(url, error="m", micro=False).svg_inline(omitsize=True, border=3, dark="#170b0d", light="#fff6e2")
+    return Markup(svg.replace("<svg ", '<svg role="img" aria-label="QR code to join" ', 1))
+
+
+def sentence(text: object) -> str:
+    """An error's text, which is written to follow a colon, as a sentence of its own."""
+    words = str(text)
+    return words[:1].upper() + words[1:] + ("" if words.endswith((".", "!", "?")) else ".")
+
+
+def prepare_templates(app: Flask, links: Sequence[Link]) -> None:
+    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    app.jinja_env.filters["sentence"] = sentence
+    app.jinja_env.globals.update(
+        HOLES=HOLES,
+        SPHERES=SPHERES,
+        SYMBOLS=SYMBOLS,
+        PLACES=PLACES,
+        links=links,
+        site=site,
+        visitor=visitor,
+        asset=asset,
+        assets_version=assets_version,
+        board_assets=board_assets,
+        qr_code=qr_code,
+    )

@@ -22,7 +22,7 @@ def move_fault(before: Position, dice: Dice, after: Position) -> str:
         return f"a glass has to move: the roll takes {allowed}"
     if len(left) > 2:
         return f"the glasses on {_named(left)} have all moved, and a roll moves one or two"
-    hint = "; a full glass cannot jump" if _only_jumping_would_do(before, dice, after) else ""
+    hint = "; a full glass cannot jump" if any(_hops(before, start, end) for start in left for end in reached) else ""
     return f"no play goes from {_named(left)} to {_named(reached)}: the roll takes {allowed}{hint}"
 
 
@@ -39,5 +39,8 @@ def _drinking_fault(nearest: Position, after: Position) -> str:
     return f"{_named(unjumped)} should be full: only a glass that is jumped is emptied"
 
 
-def _only_jumping_would_do(before: Position, dice: Dice, after: Position) -> bool:
-    return next(plays_onto(before.drunk(before.full), dice, after.squares), None) is not None
+def _hops(before: Position, start: Square, end: Square) -> bool:
+    """Whether a full glass has another in its way, going straight from there to there."""
+    low, high = sorted((start, end))
+    in_line = (square for square in before.squares if any(low[n] == square[n] == high[n] for n in (0, 1)))
+    return start in before.full and any(low < square < high for square in in_line)

@@ -34,7 +34,7 @@ def _next_play(state: State[Tablero]) -> tuple[str, str, Prompt]:
         return "Roll one die each", "The higher die begins.", Prompt("first", label, "dice")
     if own.due == Due.ARRANGE:
         hint = f"Six full glasses in any symmetrical pattern, with the empty one on {MIDDLE}."
-        return f"{player} arranges the glasses", hint, Prompt("arrange", "Done", "board", player, data=ArrangeOffer())
+        return f"{player} to arrange", hint, Prompt("arrange", "Done", "board", player, data=ArrangeOffer())
     if own.due == Due.ROLL or own.dice is None:
         return f"{player} to roll", "A 7, 11 or 12 loses the turn.", Prompt("roll", "Roll", "dice", player)
     one, other = own.dice

@@ -143,7 +143,7 @@ def test_swapping_ends_renames_the_squares():
 
 def test_an_overruled_move_stands_and_may_win():
     match = game(roll(1, 1), glasses("ruling", LINE, kind="move"))
-    assert (scene(match).headline, scene(match).board.winning[0]) == ("Ann arranges the glasses", "a4")
+    assert (scene(match).headline, scene(match).board.winning[0]) == ("Ann to arrange", "a4")
 
 
 def test_measured_levels_are_drawn_and_senseless_ones_are_ignored():

@@ -4,6 +4,7 @@ import codecs
 import json
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from scorer.catalogue import read_header
@@ -11,9 +12,11 @@ from scorer.match import Match
 from scorer.refusals import Malformed, Refusal, quoted
 from scorer.wording import worded
 
-#: A hundred thousand actions or so. A long night's match has a few hundred.
+#: A long night's match has a few hundred actions.
+MOST_ACTIONS = 100_000
 LARGEST_FILE_BYTES = 16 * 2**20
 _LINE_END = re.compile(r"\r*\n|\r")
+_TEXT_OR_LITERAL = re.compile(r'"(?:[^"\\]++|\\.)*+"?|(true|false|null)', re.IGNORECASE)
 
 
 class LineError(Malformed):
@@ -27,8 +30,10 @@ class LineError(Malformed):
 def read_match(data: bytes) -> Match:
     if len(data) > LARGEST_FILE_BYTES:
         raise Malformed(f"a match file may have at most {LARGEST_FILE_BYTES // 2**20} MB")
-    match = None
-    for number, text in _lines(data):
+    match, lines = None, list(islice(_lines(data), MOST_ACTIONS + 2))
+    if len(lines) > MOST_ACTIONS + 1:
+        raise LineError(lines[-1][0], f"a match file may have at most {MOST_ACTIONS:,} actions")
+    for number, text in lines:
         try:
             if match is None:
                 match = Match(read_header(_parse(text)))
@@ -63,6 +68,7 @@ def _decode(data: bytes) -> str:
 
 
 def _parse(text: str) -> Any:
+    text = _TEXT_OR_LITERAL.sub(lambda found: found[0].lower() if found[1] else found[0], text)
     try:
         return json.loads(text, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:

@@ -130,7 +130,9 @@ class Store:
                 raise StoreError("the history is damaged; restart Tableside, which will set it aside") from error
             if health.error_code(error) == sqlite3.SQLITE_FULL:
                 raise StoreError("the disk is full, so that was not saved; free some space and try again") from error
-            raise StoreError(f"the disk is full or has failed ({error}); free some space and try again") from error
+            if health.error_code(error) in (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY):
+                raise StoreError(f"the disk is full or has failed ({error}); check it and try again") from error
+            raise StoreError(f"the database failed ({error})") from error
 
 
 def _lock_folder(folder: Path) -> sqlite3.Connection:

@@ -32,13 +32,15 @@ def suspicion_of(path: Path) -> Path:
 
 
 def stored_format(path: Path) -> int | None:
-    """The format of the database, 0 if there is none yet, or None if it is damaged. The file is not written to."""
+    """The format of the database, 0 if there is none yet, or None if it is damaged, in which case it is untouched."""
     if not path.exists() or not path.stat().st_size:
         journal = path.with_name(f"{path.name}-wal")
         return None if journal.exists() and journal.stat().st_size else 0
     thorough = path.stat().st_size <= ALWAYS_CHECKED_BYTES or suspicion_of(path).exists()
+    # A kill while the file was being created leaves a rollback journal, which only a writer can undo.
+    half_made = path.with_name(f"{path.name}-journal").exists()
     try:
-        with closing(connect_read_only(path)) as db:
+        with closing(sqlite3.connect(path) if half_made else connect_read_only(path)) as db:
             return _examine(db, thorough)
     except UnicodeDecodeError:
         return None

@@ -5,10 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from calibration.types import Point
+from scorer.values.squares import FULL_FROM, GLASSES
 
-#: A glass counts as full from this share of its inner height.
-FULL_FROM = 0.18
-GLASS_COUNT = 7
 #: How likely a square's presence, and a glass's fullness, must be to pass without a question.
 SURE_PRESENT = 0.85
 SURE_FULL = 0.85
@@ -75,7 +73,7 @@ class TableroReading:
 
     @property
     def sure(self) -> bool:
-        return self.fits and not self.blocked and len(self.glasses) == GLASS_COUNT and not self.doubtful
+        return self.fits and not self.blocked and len(self.glasses) == GLASSES and not self.doubtful
 
     @property
     def dice(self) -> list[int]:

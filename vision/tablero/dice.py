@@ -1,0 +1,60 @@
+"""The dice on and around a calibrated board."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from calibration.tablero.camera import Camera
+from calibration.tablero.grid import outline, raised
+from calibration.types import Array, Picture
+from vision.dice.faces import crop, read_faces
+from vision.dice.finder import Spot, find_spots
+from vision.tablero.reading import DieSeen
+
+#: Dice are sought this many squares beyond the grid.
+MARGIN_SQUARES = 3.0
+#: A 16 mm die on a 55 mm square, and the sizes that can still be dice.
+EDGE_SQUARES, EDGE_RANGE = 0.29, (0.17, 0.55)
+MOST_SPOTS = 12
+#: A spot that correlates this well with the empty photo is print or grain.
+UNCHANGED = 0.8
+
+
+def read_dice(picture: Picture, empties: Sequence[Picture], camera: Camera) -> tuple[tuple[DieSeen, ...], bool]:
+    """The dice, and whether any is in doubt. `empties` show the bare table where it may now lie in the picture."""
+    reach = camera.project(outline(MARGIN_SQUARES))
+    left, top = reach.min(axis=0).clip(0).astype(int)
+    right, bottom = reach.max(axis=0).astype(int)
+    found = find_spots(picture[top:bottom, left:right], EDGE_SQUARES * camera.square_px())
+    spots = [Spot(spot.x + left, spot.y + top, spot.edge, spot.heat) for spot in found]
+    spots = [spot for spot in spots[: 4 * MOST_SPOTS] if _in_play(spot, camera) and _new(spot, picture, empties)]
+    spots = spots[:MOST_SPOTS]
+    faces = read_faces(picture, spots, [_upright(spot, camera) for spot in spots])
+    faces = [face for face in faces if _in_play(face.spot, camera)]
+    dice = [face for face in faces if face.die >= 0.5]
+    seen = [DieSeen(die.value, die.die * die.chance, tuple(_place(die.spot, camera)[:2].tolist())) for die in dice]
+    return tuple(seen), not all(face.clear for face in faces)
+
+
+def _place(spot: Spot, camera: Camera) -> Array:
+    return np.asarray(raised(camera.locate(np.array([spot.x, spot.y]), EDGE_SQUARES / 2), EDGE_SQUARES / 2)[0])
+
+
+def _in_play(spot: Spot, camera: Camera) -> bool:
+    place = _place(spot, camera)
+    edge = spot.edge * (camera.rotation @ place + camera.translation)[2] / camera.matrix[0, 0]
+    return bool(np.abs(place[:2] - 3.5).max() < 3.5 + MARGIN_SQUARES and EDGE_RANGE[0] < edge < EDGE_RANGE[1])
+
+
+def _new(spot: Spot, picture: Picture, empties: Sequence[Picture]) -> bool:
+    now = crop(picture, spot)[8:-8, 8:-8]
+    return all(
+        cv2.matchTemplate(crop(e, spot)[6:-6, 6:-6], now, cv2.TM_CCOEFF_NORMED).max() < UNCHANGED for e in empties
+    )
+
+
+def _upright(spot: Spot, camera: Camera) -> float:
+    """The turn that puts a die's top face uppermost, which is how it is told from the sides."""
+    foot, head = camera.project(_place(spot, camera) + np.array([(0, 0, 0), (0, 0, 0.1)]))
+    return float(np.arctan2(head[0] - foot[0], foot[1] - head[1]))

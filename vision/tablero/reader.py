@@ -1,0 +1,77 @@
+"""Reads one picture of a calibrated Tablero board."""
+
+import cv2
+import numpy as np
+
+from calibration.tablero.camera import Camera
+from calibration.tablero.fit import in_view
+from calibration.tablero.grid import centres, outline, raised
+from calibration.tablero.profile import Profile
+from calibration.types import Array, Picture, Point
+from vision.tablero.align import Aligner
+from vision.tablero.dice import MARGIN_SQUARES, read_dice
+from vision.tablero.glasses import read_squares
+from vision.tablero.light import relight
+from vision.tablero.plane import reseen
+from vision.tablero.reading import TableroReading
+
+#: Pictures whose shapes differ by more than rounding come from another camera or another crop of its sensor.
+SHAPE_TOLERANCE = 0.015
+#: The level, of 255, that the board's bright parts must reach.
+DARKEST = 22
+TALLEST_GLASS_SQUARES = 1.7
+
+OTHER_SHAPE = "The picture has another shape than the calibration. Calibrate this camera again."
+TOO_DARK = "It is too dark to see the board. Give it more light."
+NOT_FOUND = "The board is not where it was calibrated. Put it back, or calibrate again."
+
+
+class TableroReader:
+    """Judges each picture on its own, so one reader may serve several threads."""
+
+    def __init__(self, profile: Profile) -> None:
+        self.profile = profile
+        self._aligner = Aligner(profile.empty, profile.camera)
+
+    def read(self, picture: Picture) -> TableroReading:
+        profile, scale = self.profile, picture.shape[1] / self.profile.size[0]
+        if abs(picture.shape[0] / profile.size[1] / scale - 1) > SHAPE_TOLERANCE:
+            return TableroReading(fits=False, trouble=OTHER_SHAPE)
+        if scale != 1:
+            picture = cv2.resize(picture, profile.size, interpolation=cv2.INTER_AREA if scale > 1 else cv2.INTER_CUBIC)
+        columns, rows = profile.camera.project(centres()).astype(int).T
+        if np.percentile(picture[rows, columns].max(axis=1), 80) < DARKEST:
+            return TableroReading(fits=False, trouble=TOO_DARK)
+        camera = self._aligner.find(picture)
+        if camera is None or not in_view(camera, profile.size):
+            return TableroReading(fits=False, trouble=NOT_FOUND)
+        corners = tuple((x, y) for x, y in camera.scaled(scale).project(outline()).tolist())
+        return self._read_aligned(picture, camera, corners)
+
+    def region(self, shape: tuple[int, ...]) -> Array:
+        """A mask for pictures of this shape: 255 over the board, its glasses, and the margin where dice are read."""
+        mask = np.zeros(shape[:2], np.uint8)
+        return cv2.fillConvexPoly(mask, self._hull(shape, MARGIN_SQUARES), (255,))
+
+    def crop(self, picture: Picture) -> Picture:
+        """The board and the dice's margin alone. What lies beyond is blacked out, as people may sit there."""
+        mask = self.region(picture.shape)
+        left, top, width, height = cv2.boundingRect(mask)
+        return cv2.copyTo(picture, mask)[top : top + height, left : left + width]
+
+    def _hull(self, shape: tuple[int, ...], margin: float) -> Array:
+        points = np.vstack([raised(outline(margin)), raised(outline(), TALLEST_GLASS_SQUARES)])
+        pixels = self.profile.camera.project(points) * np.array(shape[1::-1]) / self.profile.size
+        return cv2.convexHull(np.asarray(pixels.clip(-2e4, 2e4), np.int32))
+
+    def _read_aligned(self, picture: Picture, camera: Camera, corners: tuple[Point, ...]) -> TableroReading:
+        left, top, width, height = cv2.boundingRect(self.region(picture.shape))
+        picture, unmoved = (p[top : top + height, left : left + width] for p in (picture, self.profile.empty))
+        camera = camera.cropped(left, top)
+        picture, empty = relight(picture, reseen(unmoved, self.profile.camera.cropped(left, top), camera), camera)
+        squares, blocked = read_squares(picture, empty, camera)
+        if blocked:
+            return TableroReading(squares, blocked=True, corners=corners)
+        # The table has moved with the board if the camera was bumped, and stayed if the board was.
+        dice, dice_doubt = read_dice(picture, (empty, unmoved), camera)
+        return TableroReading(squares, dice, dice_doubt=dice_doubt, corners=corners)

@@ -18,6 +18,12 @@ def usb_ports() -> dict[str, Hashable]:
     return {port.device: (port.vid, port.pid, port.serial_number) for port in list_ports.comports() if port.vid}
 
 
+def usb_identity(name: str) -> Hashable:
+    """None for a port that is not on USB."""
+    device = os.path.realpath(name) if os.name == "posix" else name
+    return None if device.startswith("/dev/pts/") else usb_ports().get(device)
+
+
 class PortSearch:
     """The ports where a rig may be. One that was found on a named USB port is followed if that name changes."""
 
@@ -39,9 +45,8 @@ class PortSearch:
         return [name for name, identity in usb_ports().items() if identity == self._identity] or [self.spec]
 
     def found_on(self, name: str) -> None:
-        device = os.path.realpath(name) if os.name == "posix" else name
-        if self.named and not device.startswith("/dev/pts/"):
-            self._identity = usb_ports().get(device, self._identity)
+        if self.named:
+            self._identity = usb_identity(name) or self._identity
 
 
 def open_port(name: str) -> serial.Serial:

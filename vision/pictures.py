@@ -46,7 +46,7 @@ def load_picture(path: Path | str) -> Picture:
 
 
 def decode_picture(data: bytes) -> Picture:
-    from PIL import Image, ImageOps
+    from PIL import Image, ImageOps, UnidentifiedImageError
 
     if not data:
         raise PictureError("the file is empty")
@@ -60,7 +60,7 @@ def decode_picture(data: bytes) -> Picture:
             return _as_colour(image)
     except Image.DecompressionBombError as error:
         raise PictureError(_TOO_LARGE) from error
-    except Image.UnidentifiedImageError as error:
+    except UnidentifiedImageError as error:
         raise PictureError(_what_else(data)) from error
     except (OSError, ValueError, SyntaxError, EOFError, TypeError, RuntimeError) as error:
         raise PictureError(_DAMAGED) from error
@@ -111,7 +111,8 @@ def _as_colour(image: "Image") -> Picture:
     from PIL import Image
 
     if image.mode.startswith("I"):  # Pillow would clip sixteen-bit grey to white.
-        return cv2.cvtColor((np.asarray(image) >> 8).clip(0, 255).astype(np.uint8), cv2.COLOR_GRAY2BGR)
+        grey: Picture = (np.asarray(image) >> 8).clip(0, 255).astype(np.uint8)
+        return cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR)
     if image.has_transparency_data:  # On white, as a picture viewer shows it.
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
     if image.mode != "RGB":

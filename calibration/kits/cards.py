@@ -70,7 +70,7 @@ def _paragraphs(card: Card, type_mm: float) -> list[Paragraph]:
         return ParagraphStyle(font, fontName=font, fontSize=size, leading=size * 1.25, bulletFontSize=size)
 
     title, point = style("Times-Bold", 1.9), style("Helvetica")
-    title.textColor = point.bulletColor = RUST  # type: ignore[attr-defined]
+    title.textColor = point.bulletColor = RUST
     point.leftIndent = type_mm * (1.8 if card.numbered else 1)
     paragraphs = [Paragraph(escape(card.title), title), Paragraph(escape(card.lead), style("Times-Italic", 1.15))]
     for n, text in enumerate(card.points, 1):

@@ -82,9 +82,9 @@ def _joining_marks(canvas: Canvas, tiling: Tiling, part: Tile) -> None:
     canvas.setFont("Helvetica", 2.6)
     canvas.setDash(2, 1.5)
     if part.row:
-        _labelled_line(canvas, (0, height + 0.1), 0, width, "Cut this edge off along the line")
+        _labelled_line(canvas, (0, height + 0.1), 0, width, "Cut this edge off, line and all")
     if part.column:
-        _labelled_line(canvas, (-0.1, 0), 90, height, "Cut this edge off along the line")
+        _labelled_line(canvas, (-0.1, 0), 90, height, "Cut this edge off, line and all")
     if part.row < tiling.rows - 1:
         _labelled_line(canvas, (width, OVERLAP_MM - 0.2), 180, width, f"Lay row {part.row + 2} over this strip")
     if part.column < tiling.columns - 1:

@@ -14,7 +14,9 @@ _DARK_COUNTS = 30
 _SPHERE_SPREAD = (0.12, 0.35)
 _VACANT_SPREAD = (0.30, 0.70)
 #: In spreads: beyond this a sample is no match, and within this of the best it is a rival.
-_NO_MATCH, _RIVAL = 1.6, 0.45
+_NO_MATCH, _RIVAL = 1.6, 0.6
+#: In spreads: what noise and flicker alone can do.
+_NOISE = 0.45
 
 
 def match(counts: Counts, samples: Mapping[Colour | None, Counts]) -> Maybe:
@@ -29,12 +31,12 @@ def match(counts: Counts, samples: Mapping[Colour | None, Counts]) -> Maybe:
 
 def alike(one: Counts, other: Counts) -> bool:
     """Whether two readings could be of the same thing, lying still."""
-    return _distance(one, other, _SPHERE_SPREAD) <= _RIVAL
+    return _distance(one, other, _SPHERE_SPREAD) <= _NOISE
 
 
 def looks_filled(counts: Counts, vacant: Counts) -> bool:
     """For a sensor that knows no sphere yet."""
-    return _distance(counts, vacant, _VACANT_SPREAD) > _RIVAL
+    return _distance(counts, vacant, _VACANT_SPREAD) > _NOISE
 
 
 def _distance(one: Counts, other: Counts, spread: tuple[float, float]) -> float:

@@ -101,7 +101,9 @@ class FusedScoreboard:
         if rest is None or t - rest.at > _SENSOR_LAG_S or self._sensors in (None, rest.sensors):
             return
         scored = rest.told is not None and rest.told.sure and rest.told.stage is Stage.FINAL
-        if not scored:
+        # A sensor that drops out of a disagreement does not settle it.
+        lost_one = rest.sensors and self._sensors and set(self._sensors.faulty) - set(rest.sensors.faulty)
+        if not scored and not lost_one:
             rest.sensors = self._sensors
             self._tell(rest)
 

@@ -31,7 +31,7 @@ class Listener:
         self._teaching = teaching
         self._protocol = PROTOCOL
         self._heard_at: float | None = None
-        self._began: float | None = None
+        self._excused_until: float | None = None
 
     @property
     def untaught(self) -> bool:
@@ -41,9 +41,10 @@ class Listener:
         self._teaching, self.holes = teaching, Settler()
 
     def step(self, t: float) -> None:
-        self._began = t if self._began is None else self._began
+        if self._excused_until is None:
+            self._excused_until = t + _STARTING_S
         for message in self.rig.poll(t):
-            self._heard_at = t
+            self._heard_at = self._excused_until = t
             if isinstance(message, Hello):
                 self._protocol = message.protocol
             elif self._protocol == PROTOCOL:
@@ -58,7 +59,7 @@ class Listener:
         if self.rig.trouble:
             return f"Sensors: {self.rig.trouble}."
         if not self.up:
-            starting = self._began is None or t - self._began < _STARTING_S
+            starting = self._excused_until is None or t < self._excused_until
             return None if starting else "The sensor rig is silent; check its cable, and that the sketch is on it."
         if self._protocol != PROTOCOL:
             return f"The sensor rig speaks protocol {self._protocol}; upload the sketch of `tableside firmware`."

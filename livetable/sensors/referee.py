@@ -16,7 +16,7 @@ from scorer.values.spheres import Colour, ThrowExpected
 #: Where the first rest is final: by then the other spheres of the throw have stopped as well.
 ALL_STOPPED_S = 2.5
 #: Nobody gathers a throw sooner: the sphere has jumped out again.
-_TOO_BRIEF_S = 0.4
+_TOO_BRIEF_S = 0.5
 #: A pause between two grabs is shorter. After this, a sphere may have been knocked out by a re-roll.
 _HALF_GATHERED_S = 3.0
 #: A whole throw can come and go unseen in a longer silence.
@@ -185,6 +185,8 @@ def _call(throw: _Throw, t: float) -> Call:
         question = f"Something was already in {holes_named(throw.leftovers)}. What did this throw put in the holes?"
     elif doubtful and question is None:
         question = f"What is in {holes_named(doubtful)}?"
+    elif throw.wanted.strays_count and len(throw.holes.occupied) < len(throw.wanted.in_play):
+        question = question or "Which spheres are strays? The sensors see only the holes."
     action = {"do": "throw", "holes": best_guess(left, {})}
     names = tuple(hole.value for hole in doubtful)
     return Call(throw.play, Stage.FINAL, t, action, question, names, evidence=left, source="sensors")

@@ -16,7 +16,8 @@ def page_texts(pdf):
 def rasterise(pdf, page, px_per_mm):
     """One page, counted from 0, in OpenCV's colours."""
     with closing(pypdfium2.PdfDocument(pdf)) as document:
-        return document[page].render(scale=px_per_mm * 25.4 / 72).to_numpy()[..., :3].copy()
+        scale = px_per_mm * 25.4 / 72 * (1 - 1e-6)  # The size is rounded up, which would stretch the page a pixel.
+        return document[page].render(scale=scale).to_numpy()[..., :3].copy()
 
 
 def joined(pdf, first_page, tiling, size_mm, px_per_mm):

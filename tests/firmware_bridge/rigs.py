@@ -40,9 +40,9 @@ class Socket:
         import tty
 
         self.path = path
-        self.master, self._slave = os.openpty()
-        tty.setraw(self._slave)
-        path.symlink_to(os.ttyname(self._slave))
+        self.master, self.slave = os.openpty()
+        tty.setraw(self.slave)
+        path.symlink_to(os.ttyname(self.slave))
 
     def send(self, what):
         os.write(self.master, what if isinstance(what, bytes) else encode(what))
@@ -51,4 +51,4 @@ class Socket:
         if self.path.is_symlink():
             self.path.unlink()
             os.close(self.master)
-            os.close(self._slave)
+            os.close(self.slave)

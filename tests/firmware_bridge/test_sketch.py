@@ -158,6 +158,6 @@ def test_a_colour_rig_scores_a_throw_with_no_camera(workshop, socket, serve, tmp
         until(lambda: ready(server), 60)
         wire(*seeing(white="blue", green="green", red="black"))
         until(lambda: pending(server) and len(pending(server).action["holes"]) == 3, 60)
-        time.sleep(0.5)  # A throw that is gathered at once is asked about.
+        time.sleep(0.7)  # A throw that is gathered at once is asked about.
         wire(*seeing())
         until(lambda: server.state()["scores"] == {"Ann": 13}, 60)

@@ -1,4 +1,4 @@
-"""Start-up, an action and the wall's snapshot, with no history and with ten busy years: `python -m benchmarks.store`."""
+"""Start-up, an action and the wall, with no history and with ten busy years: `python -m benchmarks.store`."""
 
 import random
 import statistics
@@ -47,8 +47,8 @@ def fill(folder: Path, matches: int = 50_000) -> None:
         _play_originals(table, rng)
         tonight = date.fromisoformat(table.store.tonight())
         with table.store.writing() as db:
-            names = [(f"Player {number}", f"player {number}") for number in range(PLAYERS)]
-            db.executemany("INSERT INTO players (name, key) VALUES (?, ?)", names)
+            names = [(number, f"Player {number}", f"player {number}") for number in range(1, PLAYERS + 1)]
+            db.executemany("INSERT OR IGNORE INTO players (id, name, key) VALUES (?, ?, ?)", names)
         for first in track(range(ORIGINALS + 1, matches + 1, 500), "Filling the history"):
             with table.store.writing():
                 for match in range(first, min(first + 500, matches + 1)):
@@ -70,7 +70,8 @@ def _copy(store: Store, match: int, night: date, rng: random.Random) -> None:
         for copying in (
             "matches (id, game, header, started_at, night, over) SELECT :new, game, header, :at, :night, over"
             " FROM matches WHERE id = :old",
-            "entries SELECT :new, number, kind, :at, actor, source, target, kept, steps FROM entries WHERE match = :old",
+            "entries SELECT :new, number, kind, :at, actor, source, target, kept, steps"
+            " FROM entries WHERE match = :old",
             "seats SELECT :new, name, :players + place, place, game, :night, score, over, won, out"
             " FROM seats WHERE match = :old",
             "throws SELECT :new, number, name, points, pattern FROM throws WHERE match = :old",

@@ -20,7 +20,7 @@ _TICK_S = 0.1
 _RESULT_S = 1.5
 _QUESTION_S = 3.0
 _WIN_S = 7.0
-#: A referee that has just begun needs a few still frames before it can tell a play.
+#: Enough before a play: clearing the table gives the wall its time, and a new referee needs only a few still frames.
 _HURRIED_S = 0.5
 
 
@@ -110,7 +110,7 @@ class Director:
             self._seen, self._quiet_since = seen, studio.t
         if pending is not None:
             wait_s = _QUESTION_S
-        elif self._roll_asked:
+        elif self._roll_asked or (match.play_due and match.recent and match.recent[0].is_play):
             wait_s = _HURRIED_S
         else:
             wait_s = _WIN_S if match.over else _RESULT_S

@@ -1,7 +1,11 @@
-"""Stand-ins at the lowest layer: a video file, an MJPEG server on loopback, and OpenCV's capture."""
+"""Stand-ins at the lowest layer: a video file, MJPEG and RTSP servers on loopback, and OpenCV's capture."""
 
+import http.client
+import socketserver
+import struct
 import threading
 import time
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import cv2
@@ -16,9 +20,9 @@ def noisy(level=120):
     return RANDOM.integers(level - 9, level + 10, (48, 64, 3), np.uint8)
 
 
-def write_video(path, pictures, fps=20):
+def write_video(path, pictures, fps=20, codec="MJPG"):
     height, width = pictures[0].shape[:2]
-    writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"MJPG"), fps, (width, height))
+    writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*codec), fps, (width, height))
     for picture in pictures:
         writer.write(picture)
     writer.release()
@@ -62,6 +66,38 @@ class _Handler(BaseHTTPRequestHandler):
 
     def log_message(self, *_):
         pass
+
+
+class RtspServer(socketserver.ThreadingTCPServer):
+    """Sends a transport stream over RTSP as fast as it is taken, and then hangs with the connection open."""
+
+    daemon_threads = True
+
+    def __init__(self, transport_stream):
+        super().__init__(("127.0.0.1", 0), _RtspHandler)
+        self.transport_stream = transport_stream
+        self.url = f"rtsp://127.0.0.1:{self.server_address[1]}/table"
+        threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
+
+    def __exit__(self, *_):
+        self.shutdown()
+        self.server_close()
+
+
+class _RtspHandler(socketserver.StreamRequestHandler):
+    def handle(self):
+        with suppress(OSError):
+            while request := self.rfile.readline().split():
+                number = http.client.parse_headers(self.rfile)["CSeq"]
+                body = "v=0\r\ns=table\r\nm=video 0 RTP/AVP 33\r\n" if request[0] == b"DESCRIBE" else ""
+                headers = f"CSeq: {number}\r\nSession: 1\r\nTransport: RTP/AVP/TCP;unicast;interleaved=0-1"
+                self.wfile.write(f"RTSP/1.0 200 OK\r\n{headers}\r\nContent-Length: {len(body)}\r\n\r\n{body}".encode())
+                if request[0] == b"PLAY":
+                    self._play(self.server.transport_stream)
+
+    def _play(self, data):
+        for n, at in enumerate(range(0, len(data), 188)):
+            self.wfile.write(struct.pack(">cBHBBHII", b"$", 0, 12 + 188, 0x80, 33, n, n, 1) + data[at : at + 188])
 
 
 class FakeCapture:

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 import pytest
 
-from tests.vision.mock_cameras import FakeCapture, MjpegServer, noisy, write_video
+from tests.vision.mock_cameras import FakeCapture, MjpegServer, RtspServer, noisy, write_video
 from tests.waiting import until
 from vision.frames import Frame, SourceError
 from vision.pictures import encode_jpeg
@@ -94,7 +94,18 @@ def test_a_wrong_password_is_mentioned_but_not_shown(capfd):
     assert "w0ng" not in str(raised.value) + capfd.readouterr().err
 
 
-def test_a_still_scene_in_a_key_frame_stream_is_not_frozen(monkeypatch):
+def test_rtsp_gives_a_still_scene_without_alarm_and_fails_when_it_stalls(tmp_path, monkeypatch):
+    monkeypatch.setattr(stream, "FROZEN_S", 0)
+    monkeypatch.setattr(stream, "READ_TIMEOUT_MS", 500)
+    still = write_video(tmp_path / "still.ts", [np.full((48, 64, 3), 90, np.uint8)] * 300, 25, "mpg2")
+    got = []
+    with RtspServer(Path(still).read_bytes()) as server, pytest.raises(SourceError, match="has stopped"):
+        got.extend(frames(server.url))
+    assert len(got) > 250
+    assert {type(frame) for frame in got} == {Frame}
+
+
+def test_a_key_frame_stream_is_suspect_only_after_many_key_frames(monkeypatch):
     still, times = noisy(), iter(range(40))
     h264 = SimpleNamespace(sends_whole_pictures=False, read=lambda: Frame(still, next(times)))
     monkeypatch.setattr(stream, "Stream", lambda spec: h264)

@@ -4,7 +4,6 @@ import importlib
 import logging
 import pkgutil
 import socket
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -72,7 +71,7 @@ def running(
         # Only once the port is ours, so that a first start that fails does not use up the showing of the PIN.
         new_pin = keys.reset_pin() if demo else keys.ensure()
         wiring = Wiring(settings, store, table, mounts, site, server.port, new_pin, demo)
-        stack.enter_context(_relaying(site))
+        stack.enter_context(site.relay.running())
         server.start()
         listening(wiring)
         _start_services(wiring, started)
@@ -82,18 +81,6 @@ def running(
 def _our_names(settings: Settings) -> tuple[str, ...]:
     named = (settings.host, socket.gethostname(), urlsplit(settings.address or "").hostname or "")
     return (*settings.allowed_hosts, *(name.lower() for name in named if name))
-
-
-@contextmanager
-def _relaying(site: Site) -> Iterator[None]:
-    stop = threading.Event()
-    thread = threading.Thread(target=site.relay.run, args=(stop,), name="relay")
-    thread.start()
-    try:
-        yield
-    finally:
-        stop.set()
-        thread.join()
 
 
 def _start_services(wiring: Wiring, stack: ExitStack) -> None:

@@ -2,20 +2,23 @@
 
 import logging
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from livetable.table import Table
 from livetable.views import WALL
 from web.streams import Streams
 
 log = logging.getLogger(__name__)
-#: Also how soon a change that comes only with time is shown, such as a disputed throw leaving the wall.
-LOOK_S = 0.5
+#: How long stopping may take.
+LOOK_S = 0.1
 
 
 class Relay:
     def __init__(self, table: Table, streams: Streams) -> None:
         self._table, self._streams = table, streams
         self._lock = threading.Lock()
+        self._stopping = False
         self._version = -1
         self._published: object = None
 
@@ -32,11 +35,22 @@ class Relay:
                 self._streams.publish(snap.standing)
             self._streams.changed()
 
-    def run(self, stop: threading.Event) -> None:
-        while not stop.is_set() and not self._table.closed:
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        thread = threading.Thread(target=self._run, name="relay")
+        thread.start()
+        try:
+            yield
+        finally:
+            self._stopping = True
+            thread.join()
+
+    def _run(self) -> None:
+        while not self._stopping:
+            version = self._table.version
             try:
                 self.catch_up()
             except Exception:
                 log.exception("The screens could not be brought up to date")
-                stop.wait(LOOK_S)
-            self._table.wait(self._version, LOOK_S)
+            while not self._stopping and self._table.wait(version, LOOK_S) == version:
+                pass

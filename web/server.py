@@ -35,6 +35,8 @@ class _Cheroot(wsgi.Server):
             listener.close()
             self.bind_failure = error
             raise
+        if os.name != "nt":  # cheroot leaves this out for port 0, and a restart could not have the same port back.
+            listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         if hasattr(socket, "TCP_USER_TIMEOUT"):  # Linux only. Connections inherit it.
             listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, VANISHED_MS)
         self.socket, self.bind_addr = listener, listener.getsockname()[:2]

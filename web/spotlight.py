@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 from livetable.calls import Cue
 from livetable.views import EntryView, MatchView, Pending, Snapshot
 from scorer.events import Event
+from web.templating import sentence
 
 CUES = {
     Cue.READY: "Roll",
@@ -63,21 +64,20 @@ def _question(pending: Pending, match: MatchView) -> Spotlight:
     if pending.hidden:
         headline = f"{pending.player or 'The thrower'}, check your phone"
         return Spotlight("question", match.board, (), headline, "The camera has a question about this throw.", cue)
-    headline = pending.question or pending.refusal or "Is this right?"
-    hint = pending.refusal if pending.question and pending.refusal else "Answer on a phone."
+    headline = sentence(pending.question or pending.refusal or "Is this right?")
+    hint = sentence(pending.refusal) if pending.question and pending.refusal else "Answer on a phone."
     board = match.board if pending.board is None else pending.board
     photo = pending_photo_url(pending)
-    return Spotlight(
-        "question", board, pending.events, headline[:1].upper() + headline[1:], hint, cue, photo, pending.doubtful
-    )
+    return Spotlight("question", board, pending.events, headline, hint, cue, photo, pending.doubtful)
 
 
 def _latest_events(match: MatchView) -> tuple[Event, ...]:
-    """Why the last play scored stays up through the ante, bet or pass that follows it."""
+    """What the last play paid stays up through the ante, bet or pass that follows it."""
     latest = match.announcement.events
     play = next((entry for entry in match.recent if entry.is_play), None)
     follows_play = play is not None and play is not match.recent[0] and latest == match.recent[0].events
-    return (*play.events, *latest) if play and follows_play else latest
+    earlier = play.events if play and follows_play else ()
+    return (*(event for event in earlier if event.kind != "play"), *latest)
 
 
 def _cue(snap: Snapshot, match: MatchView) -> tuple[str, str]:
@@ -89,6 +89,11 @@ def _cue(snap: Snapshot, match: MatchView) -> tuple[str, str]:
         return "tap", "Tap it in"
     if snap.cue is Cue.READY and not match.play_due:
         return "tap", "On your phone"
+    if match.about.board == "tri-bones" and match.board.layout:  # Clearing this table would wreck the game.
+        if snap.cue is Cue.CLEAR:
+            return snap.cue.value, "Take it back"
+        if snap.cue is Cue.BLOCKED and snap.notice:
+            return snap.cue.value, "Check the tiles"
     if snap.cue is Cue.READY and match.about.board != "yano":
         return snap.cue.value, "Play"
     return snap.cue.value, CUES[snap.cue]

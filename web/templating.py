@@ -10,12 +10,14 @@ import segno
 from flask import Flask
 from markupsafe import Markup
 
+from livetable.views import MatchView
 from scorer.values.spheres import CENTRE, HOLES, RING, SPHERES, VALUES, Colour
 from web.access.guards import visitor
 from web.menu import Link
 from web.site import site
 
 STATIC = Path(__file__).parent / "static"
+NAME_CHARACTERS = 24
 #: No colour stands alone. Purple and black are both worth nothing, so black has a star.
 SYMBOLS = {**{colour: str(value) for colour, value in VALUES.items()}, Colour.BLACK: "★"}
 #: Each hole's place on a ring of radius 1, with red at the top and the rest clockwise.
@@ -54,9 +56,17 @@ def sentence(text: object) -> str:
     return words[:1].upper() + words[1:] + ("" if words.endswith((".", "!", "?")) else ".")
 
 
+def with_short_names(text: str, match: MatchView) -> str:
+    """A sentence for the wall, in which a very long name cannot crowd out the verb."""
+    for name in sorted((player.name for player in match.players), key=len, reverse=True):
+        if len(name) > NAME_CHARACTERS:
+            text = text.replace(name, f"{name[: NAME_CHARACTERS - 4].rstrip()}…")
+    return text
+
+
 def prepare_templates(app: Flask, links: Sequence[Link]) -> None:
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
-    app.jinja_env.filters["sentence"] = sentence
+    app.jinja_env.filters.update(sentence=sentence, with_short_names=with_short_names)
     app.jinja_env.globals.update(
         HOLES=HOLES,
         SPHERES=SPHERES,

@@ -4,12 +4,19 @@ from itertools import count
 
 import numpy as np
 
-from livetable.calls import Call, Photo, Stage
+from livetable.calls import Call, Cue, Photo, Stage
+from livetable.watching import Watching
 from scorer.values.spheres import HOLES
 from vision.pictures import encode_jpeg
 
 NATURAL = {str(hole): str(hole) for hole in HOLES}
 _plays = count()
+
+
+def camera_is_ready(server):
+    """Stands in for the real camera loop, which would keep saying that there is no camera."""
+    server.site.part(Watching).stop()
+    server.table.show_cue(Cue.READY)
 
 
 def camera_sees(server, holes, stage=Stage.FINAL, question=None, doubtful=(), play=None):

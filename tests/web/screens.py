@@ -47,7 +47,7 @@ class Screens:
         page.goto(server.url + path)
         return page
 
-    def wall(self, server, size=(1920, 1080), **options):
+    def wall(self, server, size=(1280, 720), **options):
         return self.live(self.open(server, "/wall", size, **options))
 
     def phone(self, server, **options):

@@ -2,9 +2,9 @@
 
 from playwright.sync_api import expect
 
-from livetable.calls import Cue, Stage
+from livetable.calls import Stage
 from livetable.views import WALL
-from tests.web.plays import NATURAL, camera_sees, tap, tap_throw
+from tests.web.plays import NATURAL, camera_is_ready, camera_sees, tap, tap_throw
 
 
 def score(wall, name):
@@ -111,7 +111,7 @@ def test_a_correction_shows_what_it_would_void_and_the_host_gives_rulings(server
 
 def test_the_cameras_questions_and_the_one_tap_controls(server, screens):
     server.start("free-play", ["Ann"])
-    server.table.show_cue(Cue.READY)
+    camera_is_ready(server)
     wall, phone = screens.wall(server), screens.phone(server)
     expect(wall.locator("#cue")).to_have_text("Roll")
     phone.get_by_label("This is me: Ann").click()
@@ -150,7 +150,7 @@ def test_the_seven_purses_to_the_end(server, screens):
     wall, phone = screens.wall(server, reduced_motion="no-preference"), screens.phone(server)
     tap(phone, "red Red")
     wall.wait_for_selector(".coin", state="attached")
-    expect(wall.locator("[data-account='purse:red']")).to_have_text("3")
+    expect(wall.locator("[data-account='purse:red'] .units")).to_have_text("3")
     tap_throw(phone)
     expect(wall.locator(".player.out")).to_contain_text("Ann")
     tap(phone, "blue Blue")

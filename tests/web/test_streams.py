@@ -34,5 +34,5 @@ def test_a_change_is_rendered_once_for_all_walls(server, monkeypatch):
         assert all(each.next() for each in walls)
         monkeypatch.setattr(wall, "_message", lambda invitation: renderings.append(1) or render(invitation))
         server.throw(white="white")
-        assert all("Ann throws 20" in str(each.next()) for each in walls)
+        assert all("White in" in str(each.next()) for each in walls)
     assert len(renderings) <= 2  # A service that is still starting may make one change of its own.

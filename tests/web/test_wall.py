@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from livetable.views import HOST
-from tests.web.plays import NATURAL, tap_throw
+from tests.web.plays import NATURAL, camera_is_ready, tap_throw
 from web.templating import STATIC
 
 NAMES = ["Bartholomew Featherstonehaugh-Cholmondeley III", "عبد الرحمن بن عبد العزيز", "山田太郎左衛門", "W" * 100]
@@ -41,6 +41,7 @@ def settle(page):
 
 
 def test_it_fits_at_every_size_with_one_to_twelve_long_names(server, screens):
+    camera_is_ready(server)
     wall = screens.wall(server)
     for players in ([], NAMES[:1], NAMES[1:6], NAMES):
         if players:
@@ -56,7 +57,7 @@ def test_it_fits_at_every_size_with_one_to_twelve_long_names(server, screens):
 
 
 def test_every_yano_game_takes_a_throw_by_taps_and_fits_the_wall(server, screens):
-    wall, phone = screens.wall(server, (1280, 720)), screens.phone(server)
+    wall, phone = screens.wall(server), screens.phone(server)
     for game in yano_games(server):
         server.start(game.name, ["Ann", "Bo"])
         expect(phone.locator(".eyebrow")).to_contain_text(game.title)
@@ -90,8 +91,8 @@ def test_it_says_when_it_is_stale_and_speaks_each_result_once(serve, screens):
 
     second = serve(data=first.data, port=first.port)
     expect(wall.locator("#stale")).to_be_hidden()
-    second.table.show_status("camera", "The camera is unplugged.")
-    expect(wall.locator("#troubles")).to_have_text("The camera is unplugged.")
+    second.table.show_status("disk", "The disk is full.")
+    expect(wall.locator("#troubles")).to_have_text("The disk is full.")
     second.throw(blue="blue")
     expect(wall.locator("#headline")).to_have_text("Bo to throw")
     second.script.post("/play/mute", form={"on": "true"})

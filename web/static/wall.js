@@ -141,8 +141,9 @@
 
   function showSound() {
     soundWasOff = !isMuted() && !window.Caller.allowed();
-    document.getElementById("sound").textContent =
-      isMuted() ? "Muted" : soundWasOff ? "Press any key, or tap, for sound" : "Sound on";
+    var button = document.getElementById("sound");
+    button.textContent = isMuted() ? "Muted" : soundWasOff ? "Press any key, or tap, for sound" : "Mute";
+    button.className = isMuted() || soundWasOff ? "" : "on";
     if (isMuted()) window.Caller.hush();
   }
 

@@ -37,7 +37,7 @@ class About:
     most_players: int = MOST_PLAYERS
     options: tuple[Option, ...] = ()
     presets: tuple[Preset, ...] = ()
-    #: True where the scores count drinks, so that nothing may rank people by them.
+    #: True where the scores or the wins count drinks, so that nothing may rank people by them.
     counts_drinks: bool = False
     credit: str = ""
 

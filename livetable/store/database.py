@@ -109,6 +109,12 @@ class Store:
             db.execute("BEGIN")
             yield db
 
+    def replace_with(self, source: sqlite3.Connection) -> None:
+        """Become a copy of another database, in one transaction. A running table does this within `Table.reload`."""
+        with self._lock, self._translating():
+            source.backup(self._db)
+            self.set_aside = None
+
     def setting(self, name: str) -> Any:
         for (text,) in self.rows("SELECT value FROM settings WHERE name = ?", name):
             with suppress(ValueError):

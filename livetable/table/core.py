@@ -101,6 +101,11 @@ class Core:
             self.book.put_away()
             self._turn_to(None)
 
+    def reload(self) -> None:
+        self.house.load()
+        self.troubles.pop("history", None)
+        self._turn_to(self._resume())
+
     def _turn_to(self, book: Book | None) -> None:
         self.book, self.shown = book, None
         self.plays.settle_all()

@@ -19,11 +19,14 @@ MOST_SAVED_RULES = 200
 class HouseKeeping:
     def __init__(self, store: Store, changes: Changes, switched: Callable[[], None]) -> None:
         self._store, self._changes, self._switched = store, changes, switched
-        saved = store.setting("house") or {}
+        self.load()
+
+    def load(self) -> None:
+        saved = self._store.setting("house") or {}
         missing = tuple(Colour(sphere) for sphere in saved.get("missing", ()))
         self.switches = House(saved.get("forfeits", False), saved.get("confirm_first", False), missing)
-        self.queue: tuple[str, ...] = tuple(store.setting("queue") or ())
-        changes.forfeits = self.switches.forfeits
+        self.queue: tuple[str, ...] = tuple(self._store.setting("queue") or ())
+        self._changes.forfeits = self.switches.forfeits
 
     def _switch(self, switches: House) -> None:
         self._store.save_setting("house", asdict(switches))

@@ -86,6 +86,14 @@ class Table(Window):
             self._check_replaceable(who)
             self._core.put_away()
 
+    def reload(self, who: Viewer, change: Callable[[], object]) -> None:
+        """Hold up play while `change` rewrites the store, as a restore does, and then go on from what it holds."""
+        with self._core.changes.by(who, host=True):
+            try:
+                change()
+            finally:
+                self._core.reload()
+
     def act(self, who: Viewer, action: object, key: str | None = None, prompt_id: str | None = None) -> Standing:
         def change(key: str | None) -> None:
             Action(action)  # Nonsense is malformed whether or not there is a match.

@@ -44,6 +44,7 @@ GAME: Game[tuple[str, ...]] = Game(
         *SCORE_RULES,
         options=SCORE_OPTIONS,
         unit="tens",
+        counts_drinks=True,
     ),
     lambda draft: (),
     {"throw": _throw},

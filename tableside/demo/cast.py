@@ -29,7 +29,7 @@ _PASSES = 0.1
 def header_for(name: str) -> Line:
     about = game_named(name).about
     quick = about.presets[0].options if about.presets else {}
-    players = NAMES[: min(3, about.most_players)]
+    players = NAMES[: min(3 if about.board == "yano" else 2, about.most_players)]
     return {"game": about.name, "players": list(players), "options": dict(_SHORT_GAMES.get(about.name, quick))}
 
 

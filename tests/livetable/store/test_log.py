@@ -29,6 +29,20 @@ def test_the_sample_database_opens(tmp_path):
         assert table.act(ANN, throw("red"))["scores"] == {"Ann": 10, "Bo": 2}
 
 
+def test_a_running_table_goes_on_from_a_restored_database(table, tmp_path):
+    start(table, "cut")
+    with closing(Bar(tmp_path / "other").table) as other:
+        start(other)
+        other.act(ANN, throw("blue"))
+        other.house.join_queue(ANN, "Cy")
+        with other.store.reading() as source:
+            with pytest.raises(NotAllowed):
+                table.reload(ANN, lambda: table.store.replace_with(source))
+            table.reload(HOST, lambda: table.store.replace_with(source))
+    table.act(ANN, throw("red"))
+    assert (scores(table), table.snapshot(WALL).queue) == ((10, 2), ("Cy",))
+
+
 def test_undos_and_corrections_only_add_to_the_log(table):
     start(table)
     table.act(ANN, throw("red"))

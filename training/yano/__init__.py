@@ -1,0 +1,1 @@
+"""Draws random Yano tables and trains the two networks that read them."""

@@ -1,0 +1,138 @@
+"""Cuts turned, mirrored and slightly misaligned pieces out of the drawn tables, with their answers."""
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from calibration.types import Array
+from training.yano.draw import Drawn, Sample
+from training.yano.paints import pick
+from vision.yano import outputs as out
+from vision.yano.light import layers
+
+CROP_PX = 144
+THROWN_PATCHES = 20
+_IGNORED = -1
+
+
+def _cut(rng: Generator, centre: Array, side: int, step: float) -> Array:
+    """A random 2x3 map from a piece's pixels to the view's."""
+    turn = rng.uniform(0, 2 * np.pi)
+    basis = step * np.array([[np.cos(turn), -np.sin(turn)], [np.sin(turn), np.cos(turn)]]) * (pick(rng, -1, 1), 1)
+    return np.column_stack([basis, centre - basis @ np.full(2, (side - 1) / 2)])
+
+
+def _warp(source: Array, cut: Array, side: int, source_px: float = 1, piece_px: float = 1) -> Array:
+    """`source_px` and `piece_px` are how many of the view's pixels one of theirs spans."""
+    corner = cut @ np.array([(piece_px - 1) / 2, (piece_px - 1) / 2, 1])
+    matrix = np.column_stack([cut[:, :2] * piece_px, corner - (source_px - 1) / 2]) / source_px
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return cv2.warpAffine(source, matrix, (side, side), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+
+
+def _piece(rng: Generator, table: Drawn, sample: Sample, cut: Array, side: int, tone: Array) -> Array:
+    slipped = cut.copy()
+    slipped[:, 2] += rng.normal(0, pick(rng, 0.15, 0.3, 0.3, 0.9), 2)
+    view = cv2.LUT(_warp(sample.view, cut, side), tone)
+    empty = cv2.LUT(_warp(table.empty, slipped, side), tone)
+    return layers(view, _warp(sample.gain, cut, side // 4, 4, 4), empty)
+
+
+def _tone(rng: Generator) -> Array:
+    """Another camera's curve and white balance, as a look-up table."""
+    levels = (np.arange(256)[:, None] / 255) ** np.exp(rng.normal(0, 0.1) + rng.normal(0, 0.02, 3))
+    black = rng.uniform(0, 0.3) ** 2
+    levels = (black + (1 - black) * levels) * np.exp(rng.normal(0, 0.07) + rng.normal(0, 0.025, 3))
+    return np.clip(levels * 255, 0, 255).astype(np.uint8)[:, None]
+
+
+def finder_batch(rng: Generator, tables: list[Drawn], size: int) -> tuple[Array, Array, Array]:
+    """Pieces, their answers in the finder's own channels, and weights for the sphere heat and the two kinds of place."""
+    cells = CROP_PX // out.CELL_PX
+    pieces = np.empty((size, CROP_PX, CROP_PX, 9), np.uint8)
+    answers = np.zeros((size, out.FINDER_CHANNELS, cells, cells), np.float32)
+    weights = np.zeros((size, 3, cells, cells), np.float32)
+    for n in range(size):
+        drawn = tables[rng.integers(len(tables))]
+        sample = drawn.samples[pick(rng, 0, 1, 1, 2, 2, 3, 3)]
+        anywhere = rng.uniform(0.1, 0.9, 2) * sample.view.shape[1::-1]
+        centre = pick(rng, anywhere, *(pick(rng, *sample.spheres)[:2] + rng.normal(0, 22, (2, 2))))
+        cut = _cut(rng, centre, CROP_PX, float(np.exp(rng.normal(0, 0.07))))
+        pieces[n] = _piece(rng, drawn, sample, cut, CROP_PX, _tone(rng))
+        answers[n, out.HAND : out.COVER + 1] = _warp(sample.masks, cut, cells, 2, out.CELL_PX).transpose(2, 0, 1) / 255
+        _answer(drawn, sample, cut, answers[n], weights[n])
+    return pieces, answers, weights
+
+
+def _answer(table: Drawn, sample: Sample, cut: Array, answers: Array, weights: Array) -> None:
+    back = cv2.invertAffineTransform(cut)
+    step = float(np.hypot(*cut[0, :2]))
+    grid = np.stack(np.meshgrid(*[np.arange(answers.shape[1], dtype=np.float32)] * 2))
+    limit = np.array(sample.view.shape[1::-1])
+
+    def around(place: Array) -> tuple[Array, Array]:
+        cell = (back @ np.append(place, 1) + 0.5) / out.CELL_PX - 0.5
+        offset = cell.astype(np.float32)[:, None, None] - grid
+        return offset, (offset**2).sum(0)
+
+    weights[0] = 1
+    for *place, width, _, _, shows in sample.spheres:
+        offset, apart = around(np.array(place))
+        if shows < 0.6 or not min(*place, *(limit - place)) > 3:
+            weights[0, apart < 6] = shows < 0.05 and min(*place, *(limit - place)) > 3
+            continue
+        answers[out.SPHERE_HEAT] = np.maximum(answers[out.SPHERE_HEAT], np.exp(-(apart**2) / 1.6))
+        near = apart < 1.6
+        answers[out.SPHERE_OFFSET, near] = offset[:, near]
+        answers[out.SPHERE_SIZE, near] = np.log(width / step / out.SPHERE_PX)
+        weights[1, near] = 1
+    for number, place in enumerate(table.holes):
+        offset, apart = around(place)
+        answers[out.HOLE_HEAT] = np.maximum(answers[out.HOLE_HEAT], np.exp(-(apart**2) / 1.6))
+        near = apart < 1.6
+        answers[out.HOLE_OFFSET, near] = offset[:, near]
+        answers[out.HOLE_PAINT.start + number, near] = 1
+        weights[2, near] = 1
+
+
+def judge_batch(rng: Generator, tables: list[Drawn], size: int) -> tuple[Array, Array, Array]:
+    """For each of `size` tables, patches of its eight key spheres and then of throws, with presence and name."""
+    patches, presence, names = [], [], []
+    for index in rng.integers(len(tables), size=size):
+        table, tone = tables[index], _tone(rng)
+        key = table.samples[0]
+        picks = [(key, row[:2], row) for row in key.spheres]
+        picks += [_place(rng, table, pick(rng, *table.samples[1:])) for _ in range(THROWN_PATCHES)]
+        step = table.sphere_px / out.SPHERE_PX * np.exp(rng.normal(0, 0.06))
+        for sample, place, row in picks:
+            jitter = rng.normal(0, pick(rng, 0.4, 0.4, 1.0), 2).clip(-2.2, 2.2) * step
+            cut = _cut(rng, place + jitter, out.PATCH_PX, step)
+            patches.append(_piece(rng, table, sample, cut, out.PATCH_PX, tone))
+            presence.append(out.NONE if row is None else out.HOLED if row[4] >= 0 else out.LOOSE)
+            names.append(_IGNORED if row is None else int(row[3]))
+    return np.array(patches), np.array(presence), np.array(names)
+
+
+def _place(rng: Generator, table: Drawn, sample: Sample) -> tuple[Sample, Array, Array | None]:
+    """A place worth asking about, and the sphere that is centred there, if one is."""
+    spheres, limit = sample.spheres, np.array(sample.view.shape[1::-1])
+    while True:
+        kind, row = rng.random(), spheres[rng.integers(len(spheres))]
+        if kind < 0.66:
+            # Spheres at a hole decide the score, so the others are shown less often.
+            at_hole = np.linalg.norm(table.seats - row[:2], axis=1).min() < 0.8 * table.sphere_px
+            if row[5] > 0.6 and min(*row[:2], *(limit - row[:2])) > 4 and (at_hole or kind < 0.33):
+                return sample, row[:2], row
+            continue
+        if kind < 0.87:
+            place = table.seats[rng.integers(7)]
+        elif kind < 0.93 and len(sample.decoys):
+            place = sample.decoys[rng.integers(len(sample.decoys))] + rng.normal(0, pick(rng, 0.5, 0.5, 0.5, 10), 2)
+        elif kind < 0.97:  # Shadows, caustics and the gaps between neighbours.
+            place = row[:2] + rng.normal(0, 0.7 * table.sphere_px, 2)
+        else:  # The most foreign of several random places: fingers, glasses and mats.
+            tries = rng.uniform(0.02, 0.98, (30, 2)) * limit
+            covered = sample.masks[(tries[:, 1] / 2).astype(int) - 1, (tries[:, 0] / 2).astype(int) - 1, 1]
+            place = tries[covered.argmax()]
+        if np.linalg.norm(spheres[:, :2] - place, axis=1).min() > 0.42 * table.sphere_px:
+            return sample, place, None

@@ -1,0 +1,71 @@
+"""What a cheap camera does to the light that reaches it."""
+
+import functools
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from calibration.types import Array, Picture
+
+_LEVELS = 4096
+
+
+@dataclass(frozen=True)
+class Webcam:
+    #: The linear level that its automatic exposure gives the table.
+    target: float
+    saturation: float
+    #: Light scattered in the lens, as a share of the mean.
+    veil: float
+    contrast: float
+    #: The share of the range over which highlights roll off before they clip.
+    shoulder: float
+    blur_px: float
+    sharpen: float
+    noise: float
+    quality: int
+
+    @classmethod
+    def random(cls, rng: Generator) -> "Webcam":
+        u = rng.uniform
+        tone = (u(0.8, 1.25), u(0.8, 1.3), u(0, 0.16) * u(0, 1), u(-0.1, 0.4), u(0, 0.5))
+        return cls(*tone, u(0.4, 1.1), u(0, 0.8), u(0.6, 3), int(u(60, 95)))
+
+    def develop(
+        self, rng: Generator, light: Array, gain: Array, *, noise: float, blur_px: float, smear_px: int
+    ) -> Picture:
+        mixing = self.saturation * np.eye(3) + (1 - self.saturation) * np.array([0.15, 0.55, 0.3])
+        veil = self.veil * np.array(cv2.mean(light)[:3]) * gain
+        light = cv2.transform(light, np.column_stack([mixing * gain, veil]))
+        light = cv2.GaussianBlur(np.minimum(light, 4), (0, 0), float(np.hypot(self.blur_px, blur_px)))
+        if smear_px > 1:
+            light = cv2.blur(light, (smear_px, 1) if rng.random() < 0.5 else (1, smear_px))
+        grains = [_grain()[top:, left:][: len(light), : light.shape[1]] for top, left in rng.integers(0, 100, (2, 2))]
+        # Noise from before the tone curve is worst in dark channels; the rest is even.
+        light += grains[0] * np.float32(self.noise * noise * rng.uniform(0, 0.05) ** 2)
+        picture = self._curve()[np.clip(light * (_LEVELS / 2), 0, _LEVELS - 1).astype(np.uint16)]
+        picture += grains[1] * np.float32(self.noise * noise * 0.8)
+        picture = cv2.addWeighted(picture, 1 + self.sharpen, cv2.GaussianBlur(picture, (5, 5), 1.2), -self.sharpen, 0)
+        stored = cv2.imencode(
+            ".jpg", np.clip(picture, 0, 255).astype(np.uint8), [cv2.IMWRITE_JPEG_QUALITY, self.quality]
+        )
+        developed = cv2.imdecode(stored[1], cv2.IMREAD_COLOR)
+        assert developed is not None
+        return developed
+
+    def _curve(self) -> Array:
+        level, knee = np.linspace(0, 2, _LEVELS), 1 - self.shoulder
+        rolled = np.where(level < knee, level, knee + self.shoulder * np.tanh((level - knee) / (self.shoulder + 1e-6)))
+        shown = rolled ** (1 / 2.2)
+        curve: Array = 255 * (shown + self.contrast * (shown * shown * (3 - 2 * shown) - shown))
+        return curve.astype(np.float32)
+
+
+@functools.cache
+def _grain() -> Array:
+    """Sensor noise, part shared by the channels and part in coloured blotches, to be cut from at random."""
+    rng = np.random.default_rng(0)
+    blotches = cv2.GaussianBlur(rng.standard_normal((1400, 1400, 3), np.float32), (0, 0), 0.8)
+    return blotches * 2 + rng.standard_normal((1400, 1400, 1), np.float32) * 0.7

@@ -15,10 +15,11 @@ _LOG = np.round(100 * np.log((np.arange(256) + 24) / 24)).astype(np.uint8)
 _LIGHT_PX = 13
 #: The least change that counts, in `_LOG` steps (about 1% of brightness each), and its multiple of the mean noise.
 _LEAST_CHANGE = 7.0
-_NOISE_MULTIPLE = 3.5
+_NOISE_MULTIPLE = 4.5
 #: A pixel may change by this share of the contrast around it, since a creeping or refocusing picture does that.
 _EDGE_SHARE = 0.2
-_MOVING_PIXELS = 2
+#: Noise strikes lone pixels, so a change counts only where this many of a 3x3 block share it.
+_TOGETHER = 3
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
@@ -49,7 +50,7 @@ class MotionSensor:
             self._set_anchor(small)
             return (True,) * len(self._zones)
         changed = self._changed(small, self._anchor)
-        moved = tuple(cv2.countNonZero(cv2.bitwise_and(changed, zone)) >= _MOVING_PIXELS for zone in self._zones)
+        moved = tuple(cv2.countNonZero(cv2.bitwise_and(changed, zone)) > 0 for zone in self._zones)
         if any(moved):
             # A zone that is still keeps its old look, levelled to today's light so that no seam forms around it.
             for zone, has_moved in zip(self._zones, moved, strict=True):
@@ -79,4 +80,7 @@ class MotionSensor:
         self._noise = level if not self._noise else min(level, self._noise * 1.03 + 0.01)
         blue, green, red = cv2.split(cv2.subtract(change, self._slack))
         least = max(_LEAST_CHANGE, _NOISE_MULTIPLE * self._noise)
-        return cv2.threshold(cv2.max(cv2.max(blue, green), red), least, 1, cv2.THRESH_BINARY)[1]
+        _, changed = cv2.threshold(cv2.max(cv2.max(blue, green), red), least, 1, cv2.THRESH_BINARY)
+        return cv2.threshold(cv2.boxFilter(changed, -1, (3, 3), normalize=False), _TOGETHER - 1, 1, cv2.THRESH_BINARY)[
+            1
+        ]

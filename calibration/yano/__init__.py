@@ -1,0 +1,1 @@
+"""Fits a camera to a home-made Yano field."""

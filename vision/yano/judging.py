@@ -1,0 +1,38 @@
+"""The second network: whether a sphere is centred at a place, whether it is holed, and which of the set it is."""
+
+import cv2
+import numpy as np
+
+from calibration.types import Array
+from vision.network import Network
+from vision.yano import outputs as out
+from vision.yano.light import JUDGE_MIX, network_input
+
+
+def judge_network() -> Network:
+    return Network("vision.yano", "judge.onnx")
+
+
+def log_shares(scores: Array) -> Array:
+    shares: Array = scores - np.logaddexp.reduce(scores, axis=-1, keepdims=True)
+    return shares
+
+
+def judge(network: Network, layers: Array, places: Array, turns: tuple[int, ...] = (0,)) -> Array:
+    """The judge's answers for each place, averaged over these quarter turns of its patch."""
+    patches = np.array([_patch(layers, at) for at in places])
+    batch = np.concatenate([np.rot90(patches, turn, (1, 2)) for turn in turns])
+    answers: Array = network(network_input(batch, JUDGE_MIX)).reshape(len(turns), len(places), -1).mean(0)
+    return answers
+
+
+def _patch(layers: Array, at: Array) -> Array:
+    corner = np.column_stack([np.eye(2), at - (out.PATCH_PX - 1) / 2])
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return cv2.warpAffine(layers, corner, (out.PATCH_PX, out.PATCH_PX), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+
+
+def name_odds(answers: Array, key_looks: Array) -> Array:
+    """For each answer, the log-probability of each of the set's eight spheres, by the formula it was trained on."""
+    apart = ((answers[:, None, out.LOOK] - key_looks) ** 2).sum(2)
+    return log_shares(answers[:, out.NAME] / 2 - apart * np.exp(answers[:, out.CLARITY, None]))

@@ -1,0 +1,162 @@
+"""Reads pictures of one calibrated Yano table: line up, relight, find, judge, and name the spheres together."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from calibration.types import Array, Picture, Point
+from calibration.yano.profile import Profile, carried, scaling
+from scorer.values.spheres import HOLES, SPHERES, Colour
+from vision.yano import outputs as out
+from vision.yano.alignment import FITS, Aligner
+from vision.yano.finder import Found, finder_network, in_cells
+from vision.yano.judging import judge, judge_network, name_odds
+from vision.yano.light import layers, light_gain
+from vision.yano.reading import Sighting, YanoReading
+from vision.yano.view import Window, cut
+from vision.yano.weighing import SEAT_REACH_PX, Candidates, Verdict, weigh
+
+NOT_THIS_TABLE = "The camera cannot see the table as it was calibrated. Put it back, or calibrate again."
+TOO_DARK = "It is too dark for the camera to read the table."
+#: The level that the brightest hundredth of the field must reach. Below it, colours are mostly noise.
+_DARKEST_LEVEL = 28
+_CELLS_A_SPHERE = (out.SPHERE_PX / out.CELL_PX) ** 2
+#: So much hand inside the circle blocks it, in squares of a sphere's width. Less does if a sphere is missing.
+_BLOCKING_AREA = 2.5
+_HIDING_AREA = 0.6
+_LINE_SLACK_PX = 0.12 * out.SPHERE_PX
+_ANYTHING = frozenset({*SPHERES, None})
+#: Below this confidence the patches are judged again, turned three more ways.
+_SECOND_LOOK_BELOW = 0.999
+
+
+@dataclass(frozen=True)
+class Glimpse:
+    """A quick look at a frame in mid-play. Places are in sphere widths from the centre hole."""
+
+    #: The spheres that no hand is touching.
+    free: Array
+    hand_inside: bool
+
+
+class YanoReader:
+    def __init__(self, profile: Profile) -> None:
+        self.profile = profile
+        self.window = window = Window(profile.empty, profile.bounds, profile.sphere_px)
+        self.holes, self.seats, self.circle = map(window.places, (profile.holes, profile.seats, profile.circle))
+        self.inside = window.mask(self.circle)
+        self._aligner = Aligner(window, self.holes, self.circle)
+        self._footing = window.from_photo @ profile.footing @ window.to_photo
+        self._finder, self._judge = finder_network(), judge_network()
+
+    def straightened(self, picture: Picture) -> Picture:
+        return self.profile.lens.undistort(picture) if self.profile.lens else picture
+
+    def unmoved(self, picture: Picture) -> Array:
+        """The homography from the view to a picture of any size, if nothing has moved since calibration."""
+        (height, width), (was_high, was_wide) = picture.shape[:2], self.profile.empty.shape[:2]
+        # A camera's modes of another shape crop its sensor about the middle, most often at the sides.
+        zoom = height / was_high if (width >= height) == (was_wide >= was_high) else width / was_high
+        resized = scaling(zoom)
+        resized[:2, 2] += (np.array([width, height]) - zoom * np.array([was_wide, was_high])) / 2
+        placed: Array = resized @ self.window.to_photo
+        return placed
+
+    def in_picture(self, places: Array, picture: Picture, to_picture: Array | None = None) -> Array:
+        """Places of the view, in a picture as the camera gave it."""
+        points = carried(places, self.unmoved(picture) if to_picture is None else to_picture)
+        lens = self.profile.lens
+        return lens.for_size(picture.shape[1], picture.shape[0]).distort_points(points) if lens else points
+
+    def read(self, picture: Picture, in_play: Collection[Colour] = SPHERES, guess: Array | None = None) -> YanoReading:
+        """`guess` is the `to_picture` of an earlier reading, from which a moved camera is quicker to follow."""
+        picture = self.straightened(picture)
+        aligned = self._aligner.align(picture, self.unmoved(picture) if guess is None else guess)
+        stack = self.layers(aligned.view)
+        found = Found(self._finder, stack)
+        shown = self.window.shown(aligned.to_picture, picture)
+        reading = replace(self._spheres(stack, found, shown, in_play), to_picture=aligned.to_picture)
+        if np.percentile(aligned.view[::3, ::3][self.inside[::3, ::3] > 0].max(1), 99) < _DARKEST_LEVEL:
+            return YanoReading(trouble=TOO_DARK, doubts=dict.fromkeys(HOLES, _ANYTHING))
+        hand = self._hand_area(found)
+        missing = not set(in_play) <= {sphere.colour for sphere in reading.spheres}
+        if hand > (_HIDING_AREA if missing else _BLOCKING_AREA):
+            return replace(reading, blocked=True, to_picture=reading.to_picture if aligned.agreement >= FITS else guess)
+        if aligned.agreement < FITS or shown[self.inside > 0].mean() < 0.95:
+            return YanoReading(trouble=NOT_THIS_TABLE, doubts=dict.fromkeys(HOLES, _ANYTHING))
+        return reading
+
+    def layers(self, view: Picture) -> Array:
+        return layers(view, light_gain(view, self.window.empty), self.window.empty)
+
+    def glimpse(self, picture: Picture, guess: Array) -> Glimpse:
+        aligned = self._aligner.align(self.straightened(picture), guess, search=False)
+        found = Found(self._finder, self.layers(aligned.view))
+        hand_inside = self._hand_area(found) > _BLOCKING_AREA
+        if aligned.agreement < FITS:  # The camera is shaking, and everything would seem to have moved.
+            return Glimpse(np.zeros((0, 2)), hand_inside)
+        near_hand = cv2.dilate((found.hand > 0.5).astype(np.uint8), np.ones((7, 7), np.uint8))
+        clear = cv2.resize(1 - near_hand, self.window.size, interpolation=cv2.INTER_NEAREST)
+        free = found.spheres(0.5, self.window.table & clear).places
+        return Glimpse((free - self.holes[0]) / out.SPHERE_PX, hand_inside)
+
+    def _hand_area(self, found: Found) -> float:
+        """Only parts of something hand-sized count, so that a speck taken for skin does not stop the game."""
+        _, parts, sizes, _ = cv2.connectedComponentsWithStats((found.hand > 0.5).astype(np.uint8))
+        large = sizes[:, cv2.CC_STAT_AREA] > 3 * _CELLS_A_SPHERE
+        return float((large[parts] & (parts > 0) & (in_cells(self.inside) > 0)).sum() / _CELLS_A_SPHERE)
+
+    @cached_property
+    def _key_looks(self) -> Array:
+        """Worked out from the stored photos, so that a calibration outlives a change of the networks."""
+        specimens = [self.profile.specimens[sphere] for sphere in SPHERES]
+        photos = {id(each.photo): each.photo for each in specimens}
+        stacks = {key: self.layers(cut(photo, self.window.to_photo, self.window.size)) for key, photo in photos.items()}
+        looks = [judge(self._judge, stacks[id(s.photo)], self.window.places(s.at), (0, 1, 2, 3)) for s in specimens]
+        return np.concatenate(looks)[:, out.KEY_LOOK]
+
+    def _spheres(self, stack: Array, found: Found, shown: Array, in_play: Collection[Colour]) -> YanoReading:
+        places, holes = self._places(found.spheres(0.08, self.window.table & shown).places)
+        from_seat = np.linalg.norm(places - self.seats[holes], axis=1)
+        heat = found.answers_at(places)[:, out.SPHERE_HEAT]
+
+        def weighed(answers: Array) -> Verdict:
+            return weigh(
+                Candidates(places, holes, from_seat, heat, answers, name_odds(answers, self._key_looks)), in_play
+            )
+
+        answers = judge(self._judge, stack, places)
+        verdict = weighed(answers)
+        if verdict.confidence < _SECOND_LOOK_BELOW:
+            verdict = weighed((answers + 3 * judge(self._judge, stack, places, (1, 2, 3))) / 4)
+        spheres = tuple(self._sighting(places[k], colour, hole) for k, colour, hole in verdict.spheres)
+        rejected = np.setdiff1d(np.flatnonzero(heat > -2), [k for k, _, _ in verdict.spheres])
+        reading = YanoReading(spheres, verdict.doubts, decoys=tuple(self._measured(at) for at in places[rejected]))
+        if set(in_play) <= {sphere.colour for sphere in spheres}:
+            return reading
+        covered = zip(HOLES, found.answers_at(self.seats)[:, out.COVER], strict=True)
+        hidden = {hole: _ANYTHING for hole, cover in covered if cover > 0 and reading.holes[hole] is None}
+        return replace(reading, doubts={**reading.doubts, **hidden})
+
+    def _places(self, peaks: Array) -> tuple[Array, Array]:
+        """Every hole is judged, at its sphere if the finder saw one; then the peaks that are at no hole."""
+        places, loose = self.seats.copy(), np.ones(len(peaks), bool)
+        for number, seat in enumerate(self.seats if len(peaks) else ()):
+            apart = np.linalg.norm(peaks - seat, axis=1)
+            if apart.min() < SEAT_REACH_PX:
+                places[number], loose[apart.argmin()] = peaks[apart.argmin()], False
+        return np.vstack([places, peaks[loose]]), np.append(np.arange(len(HOLES)), np.full(loose.sum(), -1))
+
+    def _sighting(self, place: Array, colour: Colour, hole: Colour | None) -> Sighting:
+        foot = carried(place, self._footing)[0].tolist()
+        depth = cv2.pointPolygonTest(self.circle.astype(np.float32), foot, measureDist=True)
+        return Sighting(
+            colour, self._measured(place), hole, depth >= 0 or hole is not None, abs(depth) < _LINE_SLACK_PX
+        )
+
+    def _measured(self, place: Array) -> Point:
+        x, y = ((place - self.holes[0]) / out.SPHERE_PX).tolist()
+        return x, y

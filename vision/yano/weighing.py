@@ -1,0 +1,91 @@
+"""Weighs what the networks say of each candidate into what each hole holds, and how far that can be trusted."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+
+from calibration.types import Array
+from scorer.values.spheres import HOLES, SPHERES, Colour
+from vision.yano import outputs as out
+from vision.yano.judging import log_shares
+from vision.yano.naming import best_naming, joint_chances
+
+#: A sphere further than this from a hole's seat is not in it. The judge is taught the same distance.
+SEAT_REACH_PX = 0.42 * out.SPHERE_PX
+#: A hole is sure from this chance, and anything above the second may be in it. Set on tables drawn for tuning.
+_SURE_FROM = 0.97
+_POSSIBLE_FROM = 0.004
+#: A sphere in play is usually on the table, so one that is unaccounted for casts doubt on the vacant holes.
+_IN_PLAY_ODDS = 12.0
+#: The networks are never trusted beyond these, so that what is known of the other spheres can overrule them.
+_LEAST_NAME = 3e-5
+_LEAST_PRESENCE = 1e-4
+#: A name this unlikely in itself was forced by elimination, as when a spare sphere is on the table.
+_FORCED_BELOW = 0.01
+_NONE = len(SPHERES)
+
+
+@dataclass(frozen=True)
+class Candidates:
+    places: Array
+    #: The number of the hole that each is at, or -1. Every hole has exactly one.
+    holes: Array
+    from_seat_px: Array
+    #: The finder's logit of a sphere there.
+    heat: Array
+    answers: Array
+    #: The log-probability of each of the eight names.
+    names: Array
+
+
+@dataclass(frozen=True)
+class Verdict:
+    #: For each candidate that is a sphere: its index, its colour and its hole.
+    spheres: list[tuple[int, Colour, Colour | None]]
+    doubts: dict[Colour, frozenset[Colour | None]]
+    #: The lowest chance that any hole is read rightly.
+    confidence: float
+
+
+def weigh(candidates: Candidates, in_play: Collection[Colour]) -> Verdict:
+    presence = _presence(candidates)
+    names = np.exp(candidates.names) + _LEAST_NAME
+    odds = np.array([_IN_PLAY_ODDS if sphere in in_play else 1.0 for sphere in SPHERES])
+    there = presence[:, out.LOOSE] + presence[:, out.HOLED]
+    holed = presence[:, out.HOLED] / there
+    weights = np.column_stack([there[:, None] * names * odds, presence[:, out.NONE]])
+    chances, naming = joint_chances(weights), best_naming(weights)
+
+    spheres, doubts, confidence = [], {}, 1.0
+    for k, name in enumerate(naming):
+        hole = HOLES[candidates.holes[k]] if candidates.holes[k] >= 0 else None
+        held = name if hole and holed[k] > 0.5 else _NONE
+        if name != _NONE:
+            spheres.append((k, SPHERES[name], None if held == _NONE else hole))
+        if hole is None:
+            continue
+        together, alone = _contents(chances[k, :_NONE] * holed[k]), _contents(names[k] * presence[k, out.HOLED])
+        sureness = min(together[held], alone[held] / _FORCED_BELOW)
+        confidence = min(confidence, float(sureness))
+        if sureness < _SURE_FROM:
+            possible = {held, int(alone.argmax()), *np.flatnonzero(together > _POSSIBLE_FROM).tolist()}
+            doubts[hole] = frozenset((*SPHERES, None)[each] for each in possible)
+    return Verdict(spheres, doubts, confidence)
+
+
+def _contents(spheres: Array) -> Array:
+    """A hole's chances of each sphere, with that of being vacant added."""
+    return np.append(spheres, max(0.0, 1 - spheres.sum()))
+
+
+def _presence(candidates: Candidates) -> Array:
+    """Each candidate's chances of being nothing, a loose sphere or a holed one."""
+    scores = log_shares(candidates.answers[:, out.PRESENCE]).astype(float)
+    scores[:, out.NONE] -= np.clip(candidates.heat + 0.5, -4, 3)
+    at_hole = candidates.holes >= 0
+    # A holed sphere sits within a couple of pixels of where the key photo showed it, and a loose one cannot.
+    nearness = np.clip(2.5 * (3.4 - candidates.from_seat_px), -5, 5)
+    holed = np.exp(log_shares(scores[:, 1:] + np.column_stack([-nearness, nearness]) / 2)[:, 1]) * at_hole
+    none = np.clip(np.exp(log_shares(scores)[:, out.NONE]), _LEAST_PRESENCE, 1 - 1e-7)
+    return np.column_stack([none, (1 - none) * (1 - holed), (1 - none) * holed])

@@ -1,0 +1,89 @@
+"""One throw while it is open: the looks at its latest rest, their vote, and the question that it may need."""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+
+from livetable.calls import Call, Photo, Stage
+from scorer.values.spheres import HOLES, Colour, ThrowExpected
+from vision.yano.reading import Sighting, YanoReading
+from vision.yano.settling import SAME_PLACE
+
+WAS_THAT_A_THROW = "Was that a throw?"
+_MOST_LOOKS = 3
+
+
+def lies_among(sphere: Sighting, others: Iterable[Sighting]) -> bool:
+    return any(other.colour == sphere.colour and math.dist(other.at, sphere.at) < SAME_PLACE for other in others)
+
+
+def inside(spheres: Iterable[Sighting]) -> list[Sighting]:
+    return [sphere for sphere in spheres if sphere.inside]
+
+
+def colours(spheres: Iterable[Sighting]) -> set[Colour]:
+    return {sphere.colour for sphere in spheres}
+
+
+@dataclass(frozen=True)
+class OpenThrow:
+    play: str
+    wanted: ThrowExpected
+    looks: tuple[YanoReading, ...]
+    photo: Callable[[], Photo] | None
+    #: A doubt about the throw as a whole, which no later roll removes.
+    suspicion: str | None = None
+
+    @property
+    def reading(self) -> YanoReading:
+        """The looks' vote. A hole is sure only if they all agree on it and at least half are sure of it."""
+        best = max(reversed(self.looks), key=lambda look: sum(look.holes == other.holes for other in self.looks))
+        doubts = {}
+        for hole in HOLES:
+            split = any(look.holes[hole] != best.holes[hole] for look in self.looks)
+            if split or 2 * sum(hole in look.doubts for look in self.looks) > len(self.looks):
+                doubts[hole] = frozenset().union(*(look.evidence[hole] for look in self.looks))
+        return replace(best, doubts=doubts)
+
+    @property
+    def complete(self) -> bool:
+        """Whether nothing more may be rolled."""
+        return not self.wanted.rerolls or self.wanted.in_play <= colours(inside(self.reading.spheres))
+
+    @property
+    def confirmed(self) -> bool:
+        unanimous = all(look.sure for look in self.looks) and self.reading.sure
+        return len(self.looks) >= (2 if unanimous else _MOST_LOOKS)
+
+    def call(self, stage: Stage, t: float, *, event: str | None, suspicion: str | None = None) -> Call:
+        reading = self.reading
+        suspicion = self.suspicion or suspicion or self._oddity(reading)
+        position = reading.position()
+        return Call(
+            self.play,
+            stage,
+            t,
+            action={"do": "throw", "holes": position["holes"], "strays": position["strays"]},
+            question=suspicion or _hole_question(reading),
+            doubtful=tuple(hole.value for hole in reading.doubts),
+            event=event,
+            seen=position,
+            evidence=None if suspicion else reading.evidence,
+            photo=self.photo,
+        )
+
+    def _oddity(self, reading: YanoReading) -> str | None:
+        if not inside(reading.spheres) or 2 * len(reading.spheres) < len(self.wanted.in_play):
+            return WAS_THAT_A_THROW
+        on_line = [sphere for sphere in reading.spheres if sphere.on_line]
+        if on_line and self.wanted.strays_count:
+            return f"Is {on_line[0].colour} {'inside' if on_line[0].inside else 'outside'} the circle?"
+        return None
+
+
+def _hole_question(reading: YanoReading) -> str | None:
+    """One question, however many holes are in doubt, that "yes" answers with the best guess."""
+    guesses = [f"{reading.holes[hole] or 'nothing'} in the {hole} hole" for hole in reading.doubts]
+    if len(guesses) > 2:
+        return "Is this what was thrown?"
+    return f"Is that {' and '.join(guesses)}?" if guesses else None

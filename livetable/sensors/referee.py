@@ -15,13 +15,14 @@ from scorer.values.spheres import Colour, ThrowExpected
 
 #: Where the first rest is final: by then the other spheres of the throw have stopped as well.
 ALL_STOPPED_S = 2.5
-#: Nobody gathers a throw sooner: the sphere has jumped out again.
+#: Nobody gathers a throw sooner: a sphere has jumped out again, or a hand has passed over a sensor.
 _TOO_BRIEF_S = 0.5
 #: A pause between two grabs is shorter. After this, a sphere may have been knocked out by a re-roll.
 _HALF_GATHERED_S = 3.0
 #: A whole throw can come and go unseen in a longer silence.
 _SHORT_GAP_S = 5.0
 _WAS_THAT = "Was that a throw?"
+_TOO_BRIEF = "A hole was filled for only a moment. Is this right?"
 _KNOCKED = "A sphere left its hole before the rest were gathered. Is this right?"
 
 
@@ -146,10 +147,12 @@ class SensorReferee:
         return calls
 
     def _thin(self, throw: _Throw, holes: Holes, t: float) -> list[Call]:
-        if holes.occupied.keys() - throw.leftovers:
-            throw.thinned_at = t if throw.thinned_at is None else throw.thinned_at
-            return []
-        return self._close(t, _WAS_THAT if t - throw.arrived_at < _TOO_BRIEF_S else None)
+        gathered = not holes.occupied.keys() - throw.leftovers
+        if throw.thinned_at is None:
+            throw.thinned_at = t
+        if gathered and throw.thinned_at - throw.arrived_at < _TOO_BRIEF_S:
+            throw.doubt = throw.doubt or _TOO_BRIEF
+        return self._close(t) if gathered else []
 
     def _report(self, throw: _Throw, t: float) -> list[Call]:
         if throw.thinned_at is not None and t - throw.thinned_at > _HALF_GATHERED_S:
@@ -185,6 +188,8 @@ def _call(throw: _Throw, t: float) -> Call:
         question = f"Something was already in {holes_named(throw.leftovers)}. What did this throw put in the holes?"
     elif doubtful and question is None:
         question = f"What is in {holes_named(doubtful)}?"
+    elif list(throw.holes.occupied.values()) == [{Colour.BLACK}]:
+        question = question or _WAS_THAT  # To a colour sensor, a shadow is much like the black sphere.
     elif throw.wanted.strays_count and len(throw.holes.occupied) < len(throw.wanted.in_play):
         question = question or "Which spheres are strays? The sensors see only the holes."
     action = {"do": "throw", "holes": best_guess(left, {})}

@@ -1,7 +1,9 @@
 """Play with sensors and no camera."""
 
+import random
+
 from livetable.views import HOST
-from scorer.values.spheres import HOLES
+from scorer.values.spheres import HOLES, SPHERES
 from tests.firmware_bridge.rigs import colours, presence
 
 CLEAR = colours()
@@ -31,6 +33,12 @@ def test_a_sphere_that_crosses_a_hole_is_nothing_and_one_that_jumps_out_is_asked
     bar.hold(CLEAR)
     assert bar.wall.pending is None
     bar.hold(colours(red="red"), 0.4)
+    bar.hold(CLEAR)
+    assert (bar.throws, "only a moment" in bar.wall.pending.question) == ([], True)
+
+
+def test_a_shadow_is_not_scored_as_the_black_sphere(bar):
+    bar.hold(colours(red="black"), 3)
     bar.hold(CLEAR)
     assert (bar.throws, bar.wall.pending.question) == ([], "Was that a throw?")
 
@@ -151,3 +159,29 @@ def test_a_stuck_sensor_is_named_and_no_throw_is_lost_or_scored_with_it_in_silen
     assert (bar.throws, bar.wall.pending.waiting) == ([], 3)
     bar.hold(CLEAR)
     assert bar.status is None
+
+
+def test_random_play_with_dropouts_is_scored_once_or_asked_about_and_never_silently_wrong(bar):
+    dice, scored = random.Random(6), 0
+
+    def hold(holes, seconds):
+        mishap = dice.random()
+        if mishap < 0.04:
+            bar.hold(None, dice.choice([0.5, 3, 7]))
+        elif mishap < 0.08:
+            bar.hold(colours(**holes | {dice.choice(HOLES): "?"}), dice.choice([0.2, 1]))
+        bar.hold(colours(**holes), seconds)
+
+    for _ in range(40):
+        count = dice.randint(1, 6)
+        pairs = list(zip(dice.sample(HOLES, count), dice.sample(SPHERES, count), strict=True))
+        for n in range(1, count):
+            hold(dict(pairs[:n]), dice.choice([0.1, 0.2, 0.5, 3]))
+        hold(dict(pairs), 2)
+        hold(dict(pairs[dice.randint(1, count) :]), dice.choice([0.2, 1, 2]))
+        hold({}, 2)
+        counted, asked = bar.throws, bar.wall.pending
+        assert counted == [dict(pairs)] or (asked and not counted)
+        scored += bool(counted)
+        bar.start("free-play")
+    assert scored >= 30

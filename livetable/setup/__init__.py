@@ -1,0 +1,1 @@
+"""Calibrating from a browser: one attempt at a time, which changes nothing until it is saved."""

@@ -1,0 +1,15 @@
+"""Lets the host calibrate from a browser."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from livetable.setup.wizard import Wizard
+from livetable.watching import Watching
+from tableside.wiring import Wiring
+
+
+@contextmanager
+def service(wiring: Wiring) -> Iterator[None]:
+    if watching := wiring.site.find(Watching):  # The demo has no camera to offer.
+        wiring.site.provide(Wizard(wiring.mounts, watching))
+    yield

@@ -73,6 +73,8 @@ class Settings:
     #: A camera's or broker's address may hold a password.
     camera: str | None = _setting(None, _text, secret=True)
     calibration: Path | None = field(default=None, metadata={"read": _path})
+    #: A file from `tableside calibrate lens`, for calibrating in the browser.
+    lens: Path | None = field(default=None, metadata={"read": _path})
     serial: str | None = _setting(None, _text)
     mqtt: str | None = _setting(None, _text, secret=True)
     name: str | None = _setting(None, _text)

@@ -5,6 +5,7 @@ import logging
 import os
 import socket
 import threading
+from contextlib import suppress
 from typing import Any
 
 from cheroot import wsgi
@@ -16,11 +17,33 @@ from web import limits
 log = logging.getLogger(__name__)
 #: Frees the thread of a phone that left the Wi-Fi without closing its stream.
 VANISHED_MS = 20_000
+LINGER_S = 1.0
 CURES = {
     errno.EADDRINUSE: "port {port} is already in use; stop the other program, or choose another with --port",
     errno.EACCES: "port {port} needs an administrator's rights; choose one above 1023 with --port",
     errno.EADDRNOTAVAIL: "{host} is not an address of this computer; leave out --host to use them all",
 }
+
+
+class _Gateway(wsgi.Gateway_10):
+    """cheroot would hold a refused request's whole body in memory before it answered."""
+
+    def start_response(self, status: str, headers: Any, exc_info: Any = None) -> Any:
+        if self._has_unread_body():
+            self.req.close_connection = True
+        return super().start_response(status, headers, exc_info)
+
+    def respond(self) -> None:
+        super().respond()
+        if self._has_unread_body():  # Closing on a client that is still sending would lose it the answer.
+            self.req.conn.socket.settimeout(LINGER_S)
+            with suppress(OSError, ValueError):
+                for _ in range(2 * limits.UPLOAD_BYTES // limits.BODY_BYTES):
+                    if not self.req.rfile.read(limits.BODY_BYTES):
+                        break
+
+    def _has_unread_body(self) -> bool:
+        return bool(not self.req.rfile.closed if self.req.chunked_read else self.req.rfile.remaining)
 
 
 class _Cheroot(wsgi.Server):
@@ -53,6 +76,7 @@ class Server:
         self._server = _Cheroot(
             (host, port), app, numthreads=limits.THREADS, request_queue_size=256, timeout=10, shutdown_timeout=1
         )
+        self._server.gateway = _Gateway
         self._server.max_request_header_size = limits.HEADER_BYTES
         self._server.keep_alive_conn_limit = limits.STREAMS
         self._server.expiration_interval = 0.1  # Also how long stopping waits for the accepting thread.

@@ -40,7 +40,7 @@ def command(no_browser: bool, **flags: object) -> None:
         scratch = tempfile.TemporaryDirectory(prefix="tableside-demo-", ignore_cleanup_errors=True)
         folder = Path(stack.enter_context(scratch))
         data = real.data / "demo" if flags["data"] else folder
-        settings = replace(real, data=data, camera=None, calibration=None, serial=None, mqtt=None)
+        settings = replace(real, data=data, camera=None, calibration=None, lens=None, serial=None, mqtt=None)
         serve_until_stopped(settings, greet, demo=True)
 
 

@@ -56,6 +56,13 @@ def test_a_bad_action_is_explained_and_changes_nothing(server, body, status):
     assert server.state() == before
 
 
+def test_a_huge_body_is_refused_without_waiting_for_it(server):
+    assert server.script.post("/api/actions", b" " * 8_000_000)[0] == 413
+    promised = {"Content-Length": str(10**10)}
+    assert server.script.post("/api/actions", b"{", headers=promised)[0] == 413
+    assert server.stranger().post("/api/actions", b"{", headers=promised)[0] == 401
+
+
 def test_unknown_routes_and_methods_answer_in_json(server):
     assert server.script.get("/api/nothing") == (404, {"error": "there is no such page"})
     assert server.script.get("/api/actions")[0] == 405

@@ -5,6 +5,7 @@
   var MOMENT_MS = 3500;
   var IDLE_AFTER_MS = 120000;
   var PAGE_MS = 9000;
+  var COMFORTABLE = 0.75;
   var SMALLEST = 0.6; // Text shrinks this far to fit, and is then cut short.
   var IMPORTANCE = ["win", "moment", "out", "pay", "play"];
   var still = window.matchMedia && window.matchMedia("(prefers-reduced-motion: reduce)").matches;
@@ -25,15 +26,27 @@
     timers[name] = setTimeout(work, milliseconds);
   }
 
+  /* Whether the box's text fits at some size down to `smallest`, at which it is left. */
+  function shrink(box, smallest) {
+    box.style.fontSize = "";
+    var full = parseFloat(getComputedStyle(box).fontSize);
+    var slack = full / 8; // Tall letters may poke out of their line.
+    for (var scale = 0.95; box.scrollWidth > box.clientWidth || box.scrollHeight > box.clientHeight + slack; scale -= 0.05) {
+      if (scale < smallest - 0.01) return false;
+      box.style.fontSize = full * scale + "px";
+    }
+    return true;
+  }
+
+  /* A box with a briefer layout takes that before its text gets too small to read across a room. */
   function fit() {
     all(".fit").forEach(function (box) {
-      box.style.fontSize = "";
-      var full = parseFloat(getComputedStyle(box).fontSize);
-      var slack = full / 8; // Tall letters may poke out of their line.
-      for (var scale = 0.95; scale > SMALLEST - 0.01; scale -= 0.05) {
-        if (box.scrollWidth <= box.clientWidth && box.scrollHeight <= box.clientHeight + slack) break;
-        box.style.fontSize = full * scale + "px";
+      if (box.hasAttribute("data-brief")) {
+        box.setAttribute("data-brief", "no");
+        if (shrink(box, COMFORTABLE)) return;
+        box.setAttribute("data-brief", "yes");
       }
+      shrink(box, SMALLEST);
     });
   }
 

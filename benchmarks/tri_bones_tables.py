@@ -25,8 +25,7 @@ from vision.tri_bones.poses import carried, motion
 TABLES = ((38, 58, 92), (80, 125, 170), (140, 185, 215), (60, 105, 35), (45, 35, 140), (32, 30, 30), (205, 212, 215))
 SLOPPY_MM = 4.0
 SLOPPY_DEG = 5.0
-#: Card butts against card, so seams are a little open on the whole, and a tile seldom rides further over its neighbour.
-SEAM_MM = 2.5
+#: A tile of card seldom rides further over its neighbour.
 MOST_OVERLAP_MM = 2.0
 
 
@@ -104,7 +103,6 @@ class Scene:
     def lay(self, number: int, cell: Cell, sides: Sides) -> None:
         turn = next(turn for turn in range(3) if Sides.of(FACES[number], cell, turn) == sides)
         exact = pose_in(cell, turn)
-        exact[:2, 2] *= 1 + SEAM_MM / (2 * INRADIUS_MM)
         beside = [self.poses[near] for near in cell.neighbours() if near in self.poses]
         tries = [exact @ self._slip() for _ in range(4)]
         overlaps = [max([MOST_OVERLAP_MM, *(_overlap_mm(pose, other) for other in beside)]) for pose in tries]

@@ -68,12 +68,14 @@ class TileReferee:
         self._reading = reading or self._reading
         if self._reading is None or (reading is None and state == self._judged):
             return []
-        self._judged = state
+        # The scoreboard forgets a refused tile whenever the match changes, so it is then shown afresh.
+        outdated = self._open and self._open[0].stage is Stage.PROVISIONAL and state != self._judged
+        calls, self._judged = self.withdraw(t) if outdated else [], state
         changes = compare(wanted.layout, self._reading.tiles)
         self._remember(self._reading, changes, wanted, t)
         verdict = self._judge(self._reading, changes, wanted)
         self.cue, self.notice = verdict.cue, verdict.notice
-        return self._calls(verdict, wanted, t)
+        return calls + self._calls(verdict, wanted, t)
 
     def withdraw(self, t: float) -> list[Call]:
         calls = [Call(self._open[0].play, Stage.WITHDRAWN, t)] if self._open else []

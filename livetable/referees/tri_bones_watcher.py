@@ -3,6 +3,8 @@
 from dataclasses import replace
 from math import dist, inf
 
+import cv2
+
 from calibration.types import Picture
 from livetable.calls import Call, Cue, Expectation, Photo, Stage
 from livetable.referees.tri_bones import TileReferee
@@ -15,8 +17,8 @@ from vision.tri_bones.reading import TriBonesReading
 
 #: What to expect of a video with no match to ask: any tiles that fit, with no turns or beads.
 ANY_TILES = TilesExpected()
-#: A marker's share of the picture's width, on the largest table that can be read.
-SMALLEST_THING = 0.015
+#: Half a tile's share of the picture's width, on the largest table that can be read.
+SMALLEST_THING = 0.03
 SETTLE_S = 0.4
 #: Players fidget with their hands and drinks, so a table that never rests is read this often all the same.
 RESTLESS_S = 1.5
@@ -56,7 +58,7 @@ class TileWatcher:
         if not isinstance(expectation.wanted, TilesExpected):
             self._judged, self._latest, self._read_at = True, None, -inf
             return self._referee.step(t, expectation)
-        if self._motion.see(picture)[0]:
+        if self._motion.see(_quietened(picture))[0]:
             if self._judged:
                 self._referee.stir(expectation)
                 self._read_at = max(self._read_at, t - RESTLESS_S / 2) if self._latest else -inf
@@ -77,7 +79,8 @@ class TileWatcher:
         if self._judged:
             return (not self._latest.sure or self._referee.cue is Cue.BLOCKED) and t - self._read_at >= RETRY_S
         just_settled = self._read_at < self._moved_at + SETTLE_S <= t
-        return just_settled or t - self._read_at >= RESTLESS_S
+        unconfirmed = self._changed_at == self._read_at
+        return just_settled or t - self._read_at >= (SETTLE_S if unconfirmed else RESTLESS_S)
 
     def _look(self, picture: Picture, t: float) -> TriBonesReading | None:
         """A reading, if it can be trusted to show tiles that have been let go."""
@@ -119,6 +122,12 @@ class _OwnLayout:
             if last.stage is Stage.FINAL:
                 self._layout[Cell(*last.seen["cell"])], self._settled = Sides(**last.seen["sides"]), last.play
         return heard
+
+
+def _quietened(picture: Picture) -> Picture:
+    """Grey and averaged down, so that the noise of a dim, dark table does not pass for motion."""
+    grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
+    return cv2.cvtColor(cv2.resize(grey, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA), cv2.COLOR_GRAY2BGR)
 
 
 def _same_tiles(before: TriBonesReading, after: TriBonesReading) -> bool:

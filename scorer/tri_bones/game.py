@@ -12,7 +12,7 @@ from scorer.tri_bones import rules
 from scorer.tri_bones.laying import unaffordable
 from scorer.tri_bones.lines import read_cell, read_sides
 from scorer.tri_bones.position import Position
-from scorer.tri_bones.view import LayoutView, RevealWanted, TileWanted
+from scorer.tri_bones.view import KindWanted, LayoutView, RevealWanted, TileWanted
 from scorer.values.tiles import Kind, TilesExpected
 from scorer.values.tri_bones_set import SMALLEST, USUAL
 from scorer.wording import counted
@@ -41,7 +41,6 @@ ABOUT = About(
     presets=(Preset("Quick: 20 tiles", {"tiles": SMALLEST}), Preset("Carved set: count beads only", {"layout": False})),
     credit="A game of the Antislar, from the shared fantasy world of Santharia.",
 )
-_BUTTONS = {Kind.PLAIN: "Tile", Kind.KORAYA: "Koraya", Kind.REMUSIAN: "Remusian"}
 
 
 def scene(state: State[Position]) -> Scene:
@@ -56,7 +55,7 @@ def scene(state: State[Position]) -> Scene:
 
 def _opening(state: State[Position], king: str) -> Scene:
     hint = "The King is whoever first drew the Koraya or a Remusian. Put those tiles back, and take five each."
-    prompts = _tile_prompts(state, "start", king)
+    prompts = (_tile_prompt(state, "start", king),)
     return Scene(f"{king}: turn up a tile from the bag", hint, prompts, _wanted(state, king))
 
 
@@ -70,7 +69,7 @@ def _laying(state: State[Position], player: str) -> Scene:
     elif not own.bag:
         hint = "The bag is empty: the first to empty a hand ends the game. Tap Pass if you are stuck."
     headline = f"{player}: lay {'another' if own.laid_this_turn else 'a'} tile, or pass"
-    prompts = (*_tile_prompts(state, "lay", player), Prompt("pass", label, player=player))
+    prompts = (_tile_prompt(state, "lay", player), Prompt("pass", label, player=player))
     return Scene(headline, hint, prompts, _wanted(state, player))
 
 
@@ -83,14 +82,11 @@ def _revealing(state: State[Position]) -> Scene:
     return Scene("Show your hands: any Remusians?", hint, (Prompt("reveal", "Count the beads", "board", data=holding),))
 
 
-def _tile_prompts(state: State[Position], verb: str, player: str) -> tuple[Prompt, ...]:
-    beads = state.scores[player]
-    if state.options["layout"]:
-        label = "Turn up this tile" if verb == "start" else "Lay this tile"
-        return (Prompt(verb, label, "board", player, data=TileWanted(state.own.layout, beads)),)
-    spent = {Kind.KORAYA} & set(state.own.laid)
-    kinds = [kind for kind in Kind if kind not in spent and (verb == "start" or not unaffordable(kind, beads))]
-    return tuple(Prompt(verb, _BUTTONS[kind], player=player, fixed={"kind": str(kind)}) for kind in kinds)
+def _tile_prompt(state: State[Position], verb: str, player: str) -> Prompt:
+    beads, spent = state.scores[player], {Kind.KORAYA} & set(state.own.laid)
+    kinds = tuple(kind for kind in Kind if kind not in spent and (verb == "start" or not unaffordable(kind, beads)))
+    data = TileWanted(state.own.layout, beads) if state.options["layout"] else KindWanted(verb, kinds)
+    return Prompt(verb, "Turn up this tile" if verb == "start" else "Lay this tile", "board", player, data=data)
 
 
 def _wanted(state: State[Position], player: str) -> TilesExpected | None:

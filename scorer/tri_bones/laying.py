@@ -2,7 +2,20 @@
 
 from collections.abc import Iterable, Iterator
 
-from scorer.values.tiles import BEADS, KORAYA, REMUSIAN, Cell, Face, Kind, Layout, Side, Sides, free_neighbours, kind_of
+from scorer.values.tiles import (
+    BEADS,
+    KORAYA,
+    ORIGIN,
+    REMUSIAN,
+    Cell,
+    Face,
+    Kind,
+    Layout,
+    Side,
+    Sides,
+    free_neighbours,
+    kind_of,
+)
 
 
 def touching(layout: Layout, cell: Cell) -> dict[Side, str]:

@@ -12,8 +12,8 @@ from scorer.values.tri_bones_set import FACES, SYMBOLS
 from scorer.values.tri_bones_symbols import DRAWINGS, Symbol
 
 Pick: TypeAlias = Callable[[Sequence[Any]], Any]
-#: A triangle's point and base lie this many edges from its centre, and its corners half an edge to each side.
-_TO_POINT, _TO_BASE = 3**-0.5, 3**-0.5 / 2
+#: How many edges above its centre a cell's top is, by whether it points up.
+_TO_TOP = {True: 3**-0.5, False: 3**-0.5 / 2}
 
 
 @dataclass(frozen=True)
@@ -34,21 +34,20 @@ class LayoutView:
     @property
     def open(self) -> dict[Cell, dict[Side, str]]:
         """The cells that can take a tile, with the symbols that it would meet."""
-        if not self.growing:
-            return {}
-        return open_cells(self.layout) if self.layout else {ORIGIN: {}}
+        return open_cells(self.layout) if self.growing else {}
 
     @property
     def drawings(self) -> Mapping[str, Symbol]:
         return DRAWINGS
 
-    def box(self, least_width: float, least_height: float) -> tuple[float, float, float, float]:
-        """Left, top, width and height of everything, in tile edges with y downwards."""
-        cells = [ORIGIN, *self.layout, *self.open, *(self.refused[:1] if self.refused else ())]
-        left = min(cell.centre[0] for cell in cells) - 0.5
-        right = max(cell.centre[0] for cell in cells) + 0.5
-        top = max(cell.centre[1] + (_TO_POINT if cell.points_up else _TO_BASE) for cell in cells)
-        bottom = min(cell.centre[1] - (_TO_BASE if cell.points_up else _TO_POINT) for cell in cells)
+    def box(self, least_width: float, least_height: float, open_share: float) -> tuple[float, float, float, float]:
+        """Left, top, width and height in tile edges, with y downwards. Open cells count at this share of their size."""
+        whole = [ORIGIN, *self.layout, *(self.refused[:1] if self.refused else ())]
+        cells = dict.fromkeys(self.open, open_share) | dict.fromkeys(whole, 1.0)
+        left = min(cell.centre[0] - share / 2 for cell, share in cells.items())
+        right = max(cell.centre[0] + share / 2 for cell, share in cells.items())
+        top = max(cell.centre[1] + share * _TO_TOP[cell.points_up] for cell, share in cells.items())
+        bottom = min(cell.centre[1] - share * _TO_TOP[not cell.points_up] for cell, share in cells.items())
         width, height = max(right - left + 0.2, least_width), max(top - bottom + 0.2, least_height)
         return (left + right - width) / 2, -(top + bottom + height) / 2, width, height
 
@@ -73,6 +72,17 @@ class TileWanted:
         faces = [face for face in unlaid(self.layout, FACES) if koraya_free or kind_of(face) is not Kind.KORAYA]
         options = plays(self.layout, [pick(faces) for _ in range(5)], self.beads) if faces else []
         return tile_line(self.layout, *pick(options)[1:]) if options else None
+
+
+@dataclass(frozen=True)
+class KindWanted:
+    """With a carved set, the kinds of tile that may be put down now."""
+
+    verb: str
+    kinds: tuple[Kind, ...]
+
+    def example(self, pick: Pick) -> Line | None:
+        return {"do": self.verb, "kind": str(pick((*self.kinds, Kind.PLAIN, Kind.PLAIN)))}
 
 
 @dataclass(frozen=True)

@@ -8,13 +8,16 @@ from math import cos, radians, sin, tan
 import cv2
 import numpy as np
 
-from calibration.tri_bones.design import CORNERS_MM, EDGE_MM, tile_shapes
+from calibration.tri_bones.design import CORNERS_MM, EDGE_MM, INRADIUS_MM, tile_shapes
 from calibration.tri_bones.painting import CANVAS_MM, canvas_from_tile, paint
 from calibration.types import Array, Picture
-from scorer.values.tiles import Cell
+from scorer.values.tiles import Cell, Sides
+from scorer.values.tri_bones_set import FACES
 from vision.tri_bones.poses import motion, region
 
 FACE_PX_PER_MM = 3
+#: Card butts against card, so on the whole the seams of a layout are a little open.
+SEAM_MM = 2.5
 #: Paper under a lamp, as a share of full white in blue, green and red.
 PAPER = (0.84, 0.9, 0.93)
 
@@ -49,9 +52,15 @@ class Camera:
 
 
 def pose_in(cell: Cell, turn: int) -> Array:
-    """Where a tile lies when it is exactly in its cell."""
-    x, y = cell.centre
-    return motion(120 * turn + (0 if cell.points_up else 180), (x * EDGE_MM, -y * EDGE_MM))
+    """Where a tile lies when it is in the middle of its cell."""
+    x, y = np.array(cell.centre) * EDGE_MM * (1 + SEAM_MM / (2 * INRADIUS_MM))
+    return motion(120 * turn + (0 if cell.points_up else 180), (x, -y))
+
+
+def printed_as(cell: Cell, sides: Sides) -> tuple[int, int] | None:
+    """The number and turn of the printed tile that shows these sides, if there is one."""
+    ways = ((number, turn) for number in range(len(FACES)) for turn in range(3))
+    return next(((number, turn) for number, turn in ways if Sides.of(FACES[number], cell, turn) == sides), None)
 
 
 @cache

@@ -94,7 +94,7 @@ class Faces:
         self._try_masks, self._try_looks = np.array(masks), np.array(looks)
 
     def search(self, grey: Array, near: Array) -> list[tuple[Array, float]]:
-        """For each third of a turn, the pose near this one that is most like a tile and that correlation, best first."""
+        """For each third of a turn, the pose near this one that is most like a tile, and its score. Best first."""
         seen = patch(grey, near, COARSE_PX_PER_MM).ravel()
         seen -= seen.mean()
         spread = self._try_masks @ seen**2 - (self._try_masks @ seen) ** 2 / self._try_masks.sum(axis=1)

@@ -8,7 +8,7 @@ import numpy as np
 from calibration.tri_bones.design import CORNERS_MM
 from calibration.tri_bones.profile import Profile, too_dark
 from calibration.types import Array, Picture
-from scorer.values.tiles import Cell, Sides
+from scorer.values.tiles import Sides
 from scorer.values.tri_bones_set import FACES
 from vision.tri_bones.finding import find_tiles
 from vision.tri_bones.lattice import Group, seams_of, spread, upright_turn
@@ -103,11 +103,10 @@ def _doubts(
         if np.linalg.norm(carried(np.linalg.inv(pose), centres), axis=1).min() < BESIDE_MM:
             yield UNREADABLE, pose
     taken = {place.cell for place in group.places.values()}
-    around: dict[Cell, Array] = {
-        place.beyond(side): beyond(poses[index], side) for index, place in group.places.items() for side in range(3)
-    }
-    for cell, pose in around.items():
+    around = {place.beyond(side): (poses[index], side) for index, place in group.places.items() for side in range(3)}
+    for cell, (neighbour, side) in around.items():
+        pose = beyond(neighbour, side)
         if cell in group.askew:
             yield ASKEW, pose
-        elif cell not in taken and obstacles.covers(to_small @ pose):
+        elif cell not in taken and obstacles.covers(to_small @ pose, to_small @ neighbour):
             yield COVERED, pose

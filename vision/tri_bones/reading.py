@@ -51,6 +51,6 @@ class TriBonesReading:
             {"cell": list(cell), "sides": tile.sides._asdict(), "tile": tile.number + 1}
             for cell, tile in self.tiles.items()
         ]
-        trouble = self.trouble or next((doubt.advice for doubt in self.doubts), None)
         fields = {"blocked": self.blocked, "sure": self.sure, "tiles": tiles, "loose": len(self.loose)}
-        return fields | ({"trouble": trouble} if trouble else {})
+        extras = {"doubts": list(dict.fromkeys(doubt.advice for doubt in self.doubts)), "trouble": self.trouble}
+        return fields | {name: value for name, value in extras.items() if value}

@@ -1,0 +1,142 @@
+import pytest
+
+from scorer.refusals import Illegal, Malformed
+from scorer.values.tiles import ORIGIN, Cell, Side, Sides
+from tests.scorer.transcript import do, play, ruling, said
+
+PASS = do("pass")
+PLAIN, KORAYA = do("lay", kind="plain"), do("lay", kind="koraya")
+
+
+def sides(text):
+    return Sides(*text.split("/"))._asdict()
+
+
+def start(text="deer/tree/elf"):
+    return do("start", sides=sides(text))
+
+
+def lay(x, y, text):
+    return do("lay", cell=[x, y], sides=sides(text))
+
+
+def printed(*lines, players="Ann Bo", **options):
+    return play("tri-bones", players, *lines, **options)
+
+
+def carved(*lines, players="Ann Bo", tiles=20):
+    return printed(do("start", kind="plain"), *lines, players=players, tiles=tiles, layout=False)
+
+
+def test_neighbours_meet_at_facing_sides():
+    assert [ORIGIN.beyond(side) for side in Side] == [(-1, 0), (1, 0), (0, -1)]
+    assert Cell(1, 0).beyond(Side.BASE) == (1, 1)
+    assert all(cell.beyond(side).beyond(side.facing) == cell for cell in (ORIGIN, Cell(-3, 2)) for side in Side)
+
+
+def test_a_match_on_each_side_earns_a_bead_each():
+    state = printed(start(), lay(-1, 0, "ox/DEER/ox"), lay(1, 0, "tree/ox/ox"), lay(0, -1, "ox/ox/elf")).state
+    assert (state.scores, state.turn) == ({"Ann": 3, "Bo": 0}, "Ann")
+    assert (state.own.hands, state.own.bag) == ({"Ann": 2, "Bo": 5}, 29)
+
+
+def test_the_koraya_wins_as_the_first_tile_and_a_remusian_is_free_there():
+    assert printed(start("ox/koraya/ox")).state.winners == ("Ann",)
+    state = printed(start("ox/remusian/ox")).state
+    assert (state.scores["Ann"], state.turn) == (0, "Ann")
+
+
+def test_the_koraya_is_wild_both_ways_and_pays_for_a_remusian():
+    assert printed(start(), lay(1, 0, "koraya/ox/ox"), lay(2, 0, "ox/remusian/ox")).state.scores["Ann"] == 5
+    assert printed(start(), lay(1, 0, "tree/koraya/ox"), lay(2, 0, "orc/orc/orc")).state.scores["Ann"] == 11
+
+
+@pytest.mark.parametrize(
+    ("lines", "why"),
+    [
+        ([PASS], "must first turn up"),
+        ([lay(0, 0, "a/b/c")], "must first turn up"),
+        ([start(), start()], "already on the table"),
+        ([start(), lay(0, 0, "deer/tree/elf")], "already a tile"),
+        ([start(), lay(0, 1, "deer/tree/elf")], "must touch"),
+        ([start(), lay(1, 0, "ox/tree/tree")], "ox does not match tree"),
+        ([start("a/remusian/c"), lay(1, 0, "koraya/b/c")], "Remusian side"),
+        ([start(), lay(1, 0, "tree/koraya/c"), lay(2, 0, "remusian/b/c")], "Remusian side"),
+        ([start(), lay(1, 0, "tree/remusian/c")], "costs 5 beads"),
+        ([start(), lay(1, 0, "tree/koraya/c"), lay(-1, 0, "a/koraya/c")], "one Koraya"),
+        ([start("koraya/remusian/c")], "no tile has more than one"),
+        ([start(), do("reveal")], "only when play has ended"),
+        ([start(), PASS, PASS, PASS], "play has ended"),
+        ([start(), PASS, PASS, do("reveal", remusians={"Bo": 6})], "holds 5 tiles"),
+        ([start(), PASS, PASS, do("reveal", remusians={"Cy": 0})], "nobody called"),
+    ],
+)
+def test_illegal_actions_are_refused_and_change_nothing(lines, why):
+    match = printed(*lines[:-1])
+    before = match.state
+    with pytest.raises(Illegal, match=why):
+        match.act(lines[-1])
+    assert match.state == before
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        do("lay", kind="plain"),
+        do("lay", cell=[1], sides=sides("tree/b/c")),
+        do("lay", cell=[True, 0], sides=sides("tree/b/c")),
+        do("lay", cell=[1, 0], sides={"left": "tree", "right": "b"}),
+        do("lay", cell=[1, 0], sides={"left": "tree", "right": "b", "base": 3}),
+        lay(1, 0, "tree/ /c"),
+    ],
+)
+def test_malformed_tiles_are_refused(line):
+    with pytest.raises(Malformed):
+        printed(start(), line)
+
+
+def test_a_tile_that_closes_a_ring_must_match_both_neighbours():
+    ring = [start("a/a/a"), *(lay(x, y, "a/a/a") for x, y in ((1, 0), (2, 0), (2, -1))), lay(0, -1, "a/b/a")]
+    with pytest.raises(Illegal, match="a does not match b"):
+        printed(*ring, lay(1, -1, "a/a/a"))
+    assert printed(*ring, lay(1, -1, "b/a/a")).state.turn == "Bo"
+
+
+@pytest.mark.parametrize(("players", "tiles"), [("Ann", 40), ("Ann Bo", 19), ("Ann Bo Cy Di", 20)])
+def test_a_set_must_suit_the_players(players, tiles):
+    with pytest.raises(Malformed):
+        printed(players=players, tiles=tiles)
+
+
+def test_an_emptied_hand_draws_what_is_left_and_ends_the_game_only_if_the_bag_was_empty():
+    match = carved(*[PLAIN] * 10)
+    assert (match.state.own.hands, match.state.own.bag, match.state.turn) == ({"Ann": 5, "Bo": 4}, 0, "Ann")
+    match = carved(*[PLAIN] * 15)
+    assert (match.state.turn, match.state.over, match.state.own.ender) == (None, False, "Ann")
+
+
+def test_the_ender_is_paid_as_far_as_beads_go():
+    lines = [PLAIN, PASS, KORAYA, PLAIN, PLAIN, PASS, PLAIN, PLAIN, PASS, *[PLAIN] * 5]
+    match = carved(*lines, do("reveal", remusians={"Bo": 1}), players="Ann Bo Cy")
+    assert (match.state.scores, match.state.winners) == ({"Ann": 20, "Bo": 0, "Cy": 0}, ("Ann",))
+    assert "Bo, caught with 1 Remusian, pays Ann 12 beads." in said(match)
+
+
+def test_a_pass_after_a_tile_does_not_count_towards_a_block():
+    assert carved(PLAIN, PASS, PASS).state.turn == "Ann"
+    state = carved(KORAYA, PLAIN, PASS, PLAIN, PASS, PASS, PASS, do("reveal", remusians={"Ann": 1})).state
+    assert (state.scores, state.winners) == ({"Ann": 1, "Bo": 1}, ("Ann", "Bo"))
+
+
+def test_end_names_no_winner():
+    state = carved(KORAYA, do("end")).state
+    assert (state.over, state.winners) == (True, ())
+
+
+def test_rulings_keep_every_tile_counted():
+    match = carved(PLAIN, PLAIN, ruling("turn", "Bo"), ruling("join", "Cy"), PLAIN, ruling("leave", "Bo"))
+    own = match.state.own
+    assert (match.state.turn, own.hands) == ("Cy", {"Ann": 5, "Bo": 0, "Cy": 5})
+    assert own.bag + sum(own.hands.values()) + len(own.laid) == 20
+    with pytest.raises(Illegal, match="too late"):
+        carved(*[PLAIN] * 5, ruling("join", "Cy"))

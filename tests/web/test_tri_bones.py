@@ -1,0 +1,73 @@
+from random import Random
+
+from playwright.sync_api import expect
+
+from livetable.calls import Call, Stage
+from scorer.values.tiles import Side
+from tableside.demo.tri_bones_players import Players
+
+START = {"do": "start", "sides": {"left": "deer", "right": "tree", "base": "elf"}}
+
+
+def touch_in(phone, layout, cell, sides):
+    if layout:
+        phone.locator(f"[data-cell='[{cell.x}, {cell.y}]']").click()
+    for side in Side:
+        slot = phone.locator(f"[data-side={side}]")
+        if slot.get_attribute("data-holds") != sides.on(side):
+            if slot.get_attribute("aria-pressed") != "true":
+                slot.click()
+            phone.locator(f"[data-symbol={sides.on(side)}]").click()
+    phone.locator("[data-bone=lay]").click()
+
+
+def moved_on(phone, prompt):
+    expect(phone.locator("[data-prompt]")).not_to_have_attribute("data-prompt", prompt)
+
+
+def test_a_game_is_played_to_its_end_by_touch(server, screens):
+    server.start("tri-bones", ["Ann", "Dr. Bo"], tiles=20)
+    wall, phone = screens.wall(server, (960, 540)), screens.phone(server)
+    players, laid = Players(Random(1), lambda cell: True), {}
+    while (wanted := server.table.expectation().wanted) is not None:
+        assert wanted.layout == laid
+        choice, prompt = players.choose(wanted), phone.locator("[data-prompt]").get_attribute("data-prompt")
+        if choice:
+            touch_in(phone, laid, *choice)
+            laid[choice[0]] = choice[1]
+        else:
+            phone.locator("[data-do=pass]").click()
+        moved_on(phone, prompt)
+    expect(wall.locator("[data-tile]")).to_have_count(len(laid))
+    expect(wall.locator("#bag")).to_have_text("0")
+    before = server.state()["scores"]
+    holder = phone.locator("[data-do=reveal] input[value='1']")
+    loser = holder.get_attribute("name").removeprefix("remusians.")
+    holder.check()
+    phone.get_by_role("button", name="Count the beads").click()
+    expect(wall.locator("#headline")).to_contain_text("wins!")
+    assert server.state()["scores"][loser] == max(0, before[loser] - 15)
+
+
+def test_a_carved_set_is_counted_with_three_buttons(server, screens):
+    server.start("tri-bones", ["Ann", "Bo"], layout=False)
+    wall, phone = screens.wall(server, (960, 540)), screens.phone(server)
+    for name in ("Tile", "Koraya", "Remusian", "Tile"):
+        prompt = phone.locator("[data-prompt]").get_attribute("data-prompt")
+        phone.get_by_role("button", name=name).click()
+        moved_on(phone, prompt)
+    assert server.state()["scores"] == {"Ann": 6, "Bo": 0}
+    expect(wall.locator("[data-laid]")).to_have_text(["2", "1", "1"])
+    expect(phone.get_by_role("button", name="Koraya")).to_be_disabled()
+    screens.audit(phone)
+
+
+def test_a_refused_tile_is_drawn_and_any_symbol_stays_text(server, screens):
+    server.start("tri-bones", ["Ann", "Bo"])
+    server.act({"do": "start", "sides": {**START["sides"], "base": "<b>'\"x"}})
+    wall, phone = screens.wall(server, (960, 540)), screens.phone(server)
+    phone.locator("[data-cell='[0, -1]']").press("Enter")
+    expect(phone.locator("[data-side=base] text")).to_have_text("<b>")
+    screens.audit(phone)
+    server.table.hear(Call("one", Stage.PROVISIONAL, 0, {**START, "do": "lay", "cell": [1, 0]}))
+    expect(wall.locator(".refused")).to_have_attribute("data-tile", "[1,0]")

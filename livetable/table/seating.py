@@ -31,6 +31,10 @@ class Seating:
     def seats_of(self, who: Viewer) -> list[str]:
         return [name for name, phones in self.claims.items() if who.phone in phones]
 
+    def knows(self, who: Viewer) -> bool:
+        named = (self.starter, self.shared, *(phone for _, _, phone in self.requests))
+        return who.phone in named or bool(self.seats_of(who))
+
     def stands_for(self, who: Viewer, player: str) -> bool:
         return who.phone is not None and who.phone in (self.claims.get(player) or (self.shared,))
 

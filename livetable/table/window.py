@@ -15,6 +15,8 @@ from scorer.match import Change
 from scorer.refusals import Illegal
 from scorer.wording import worded
 
+_ONLOOKER = "onlooker"
+
 
 class Window:
     def __init__(self, core: Core, monotonic: Callable[[], float]) -> None:
@@ -45,8 +47,14 @@ class Window:
     def _sight(self, who: Viewer) -> Sight:
         return Sight(self._core.store, self._core.open_book, who)
 
+    def stand_in(self, who: Viewer) -> Viewer:
+        """One viewer for all the phones that the match knows nothing of. It is for looking, never for acting."""
+        book = self._core.book
+        return who if who.phone is None or (book and book.seating.knows(who)) else Viewer(_ONLOOKER, who.host)
+
     def snapshot(self, who: Viewer) -> Snapshot:
         with self._lock:
+            who = self.stand_in(who)
             self._take_down_when_due()
             if self._snapshots_version != self.version:
                 self._snapshots, self._snapshots_version = {}, self.version

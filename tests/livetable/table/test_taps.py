@@ -138,6 +138,14 @@ def test_listeners_hear_each_change_once_and_cannot_spoil_it(table):
     ]
 
 
+def test_onlookers_share_one_snapshot_until_they_take_a_seat(table):
+    start(table)
+    assert table.snapshot(BO) is table.snapshot(STRANGER)
+    assert (table.stand_in(ANN), table.stand_in(WALL)) == (ANN, WALL)
+    table.claim_seat(BO, "Bo")
+    assert [table.snapshot(who).match.may_manage for who in (BO, STRANGER)] == [True, False]
+
+
 def test_closing_wakes_a_waiting_page(table):
     with ThreadPoolExecutor(1) as pool:
         waiting = pool.submit(table.wait, table.version, 600)

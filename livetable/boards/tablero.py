@@ -3,9 +3,13 @@
 from collections.abc import Mapping
 from typing import Any
 
+import cv2
+import numpy as np
+
 from calibration.document import Document
 from calibration.lens import Lens
-from calibration.tablero.profile import MARK_NAMES, Profile
+from calibration.tablero.grid import MARK_NAMES, outline
+from calibration.tablero.profile import Profile
 from calibration.types import Picture, Point
 from livetable.boards import Board
 from livetable.calls import Photo
@@ -43,9 +47,11 @@ class TableroMount:
         return TableroWatcher(self.read, self._motion_sensor(), self._photo)
 
     def _motion_sensor(self) -> MotionSensor:
-        width, height = self._profile.size
-        die = _DIE_SQUARES * self._profile.camera.square_px() / width
-        return MotionSensor([self._reader.region((height, width))], die)
+        (width, height), camera = self._profile.size, self._profile.camera
+        board = np.zeros((height, width), np.uint8)
+        cv2.fillConvexPoly(board, camera.project(outline()).astype(np.int32), (255,))
+        around = cv2.subtract(self._reader.region(board.shape), board)
+        return MotionSensor([board, around], _DIE_SQUARES * camera.square_px() / width)
 
     def _photo(self, picture: Picture, reading: TableroReading) -> Photo:
         plain, drawn = self.crop(picture), self.crop(self.overlay(picture, reading))

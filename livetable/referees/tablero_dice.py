@@ -73,6 +73,11 @@ class DiceTracker:
         return None if nearer < NUDGE or slid_together else False
 
 
+def lie_alike(one: TableroReading, other: TableroReading) -> bool:
+    """Whether two readings show the same dice in the same places."""
+    return len(one.dice_seen) == len(other.dice_seen) == _unmoved(one.dice_seen, other.dice_seen)
+
+
 def _distance(one: DieSeen, other: DieSeen) -> float:
     return math.dist(one.place, other.place)
 
@@ -85,5 +90,5 @@ def _turned(before: Pair, now: Pair) -> int:
     return sum(old.value != new.value for old, new in zip(before, now, strict=True))
 
 
-def _unmoved(before: Pair, now: Pair) -> int:
+def _unmoved(before: tuple[DieSeen, ...], now: tuple[DieSeen, ...]) -> int:
     return sum(any(old.value == new.value and _distance(old, new) < STILL for old in before) for new in now)

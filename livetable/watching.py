@@ -81,7 +81,7 @@ class Watching:
     def view_jpeg(self, overlay: bool = True) -> bytes | None:
         """The table alone. Whoever serves it must first ask whether the table is secret."""
         watched, frame = self._watched, self._newest_from(self._station.camera)
-        return watched.view_jpeg(frame, overlay=overlay) if watched and frame else None
+        return watched.view.ask(overlay=overlay) if watched and frame else None
 
     def preview(self, spec: str) -> Picture:
         """One picture from any camera, also the one in use, which cannot be opened twice. Raises `SourceError`."""
@@ -122,6 +122,8 @@ class Watching:
         loan = self._loan
         self._follow(expectation.board or self._board or self._stations.usual_board())
         self._use(loan.camera if loan else self._station.camera if self._watched else None)
+        if self._watched:
+            self._watched.view.answer(self._newest_from(self._station.camera))
         if loan:
             self._lend(loan)
         elif self._feed and self._watched:

@@ -3,6 +3,7 @@ import shutil
 import sys
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -15,6 +16,7 @@ from livetable.calls import Call, Cue, Expectation, Stage
 from livetable.mounts import Mounts
 from livetable.stations import Supplied
 from livetable.watching import Watching
+from livetable.watching_view import LiveView
 from tests.vision.mock_cameras import noisy, write_video
 from tests.waiting import until
 from vision.frames import Frame, SourceError
@@ -60,6 +62,9 @@ class CountingMount:
             return [opening.pop()] if opening else []
 
         return SimpleNamespace(cue=Cue.READY, notice=None, see=see, finish=lambda: [Call(play, Stage.FINAL, 0)])
+
+    def read(self, picture):
+        return round(picture.mean(), -1)
 
     def overlay(self, picture, reading=None):
         return 255 - picture
@@ -167,6 +172,17 @@ def test_pages_get_the_table_alone_and_the_host_the_whole_picture(watch):
     assert (view.shape, round(view.mean(), -1)) == ((20, 30, 3), pytest.approx(215, abs=6))
     assert decode_picture(until(lambda: watching.view_jpeg(overlay=False))).mean() < 50
     assert until(lambda: [picture] if (picture := watching.newest()) is not None else None)[0].shape == (48, 64, 3)
+
+
+def test_a_reading_is_drawn_only_over_the_still_picture_that_it_is_of():
+    mount, drawn = CountingMount(), []
+    mount.overlay = lambda picture, reading: drawn.append(reading) or picture
+    view = LiveView(mount)
+    with ThreadPoolExecutor() as pages:
+        for t, level in enumerate([40, 40, 40, 200, 200]):
+            asked = pages.submit(view.ask, overlay=True)
+            until(lambda: view.answer(Frame(noisy(level), t)) or asked.done())  # noqa: B023
+    assert drawn == [None, 40, 40, None, 200]
 
 
 def test_the_match_picks_the_board_and_a_new_calibration_is_taken_up(boards, watch, tmp_path):

@@ -19,7 +19,7 @@ def open_source(spec: str, *, paced: bool = False) -> FrameSource:
     if kind is Kind.RECORDING:
         from vision.sources.recording import Paced, Recording
 
-        return Paced(Recording(spec)) if paced else Recording(spec)
+        return Paced(Recording(spec, threads=1)) if paced else Recording(spec)
     if kind is Kind.STREAM:
         from vision.sources.stream import open_stream
 

@@ -19,14 +19,14 @@ _DECODING_THREADS = 2
 class Recording:
     """Gives every frame, as fast as it decodes, at the time that the file records for it."""
 
-    def __init__(self, spec: str) -> None:
+    def __init__(self, spec: str, threads: int = _DECODING_THREADS) -> None:
         self._name = describe(spec)
         path = Path(os.path.expanduser(spec)).absolute()  # noqa: PTH111 - pathlib's raises for an unknown user.
         try:
             path.open("rb").close()
         except (OSError, ValueError) as error:
             raise SourceError(f"{self._name}: {getattr(error, 'strerror', error)}") from error
-        capture = open_capture(str(path), cv2.CAP_FFMPEG, {cv2.CAP_PROP_N_THREADS: _DECODING_THREADS})
+        capture = open_capture(str(path), cv2.CAP_FFMPEG, {cv2.CAP_PROP_N_THREADS: threads})
         if capture is None:
             raise SourceError(f"{self._name}: it is not a video, or is cut off")
         self._capture = capture

@@ -75,6 +75,7 @@ def running(
         server.start()
         listening(wiring)
         _start_services(wiring, started)
+        site.started.set()
         yield wiring
 
 

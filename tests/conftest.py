@@ -5,8 +5,20 @@ from contextlib import ExitStack
 import pytest
 
 
+@pytest.fixture(scope="session")
+def _compiled_templates(tmp_path_factory):
+    """Spares each server but the first a quarter of a second."""
+    from flask import Flask
+    from jinja2 import FileSystemBytecodeCache
+
+    with pytest.MonkeyPatch.context() as patch:
+        cache = FileSystemBytecodeCache(str(tmp_path_factory.mktemp("templates")))
+        patch.setattr(Flask, "jinja_options", {"bytecode_cache": cache})
+        yield
+
+
 @pytest.fixture
-def serve(tmp_path):
+def serve(tmp_path, _compiled_templates):
     """Starts a server with these settings. Each has a data folder of its own unless given one."""
     from tests.web.live_server import LiveServer
 

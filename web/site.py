@@ -1,10 +1,11 @@
 """What the pages are handed: the table, the door, the streams, and whatever the services add."""
 
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from flask import current_app
+from flask import current_app, has_request_context
 
 from livetable.table import Table
 from web.access.door import Door
@@ -13,6 +14,7 @@ from web.relay import Relay
 from web.streams import Streams
 
 T = TypeVar("T")
+STARTING_S = 20.0
 
 
 @dataclass
@@ -27,6 +29,7 @@ class Site:
     #: Set from a phone, since the wall has no pointer.
     muted: bool = False
     streams: Streams = field(default_factory=Streams)
+    started: threading.Event = field(default_factory=threading.Event)
     relay: Relay = field(init=False)
     _parts: list[object] = field(default_factory=list)
 
@@ -38,6 +41,9 @@ class Site:
         self.streams.changed()
 
     def find(self, kind: type[T]) -> T | None:
+        """A request that comes in the moment before the services have started waits for them."""
+        if has_request_context():
+            self.started.wait(STARTING_S)
         return next((part for part in reversed(self._parts) if isinstance(part, kind)), None)
 
     def part(self, kind: type[T]) -> T:

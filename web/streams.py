@@ -4,8 +4,9 @@ import json
 import threading
 from collections import deque
 from collections.abc import Callable, Hashable, Iterator, Mapping
-from itertools import count
-from typing import Any
+from functools import partial
+from itertools import islice
+from typing import Any, TypeVar
 
 from flask import Flask, Response, current_app
 
@@ -20,6 +21,7 @@ BACKLOG = 256
 PAGE_BEAT = b"event: beat\ndata: 1\n\n"
 FEED_BEAT = b": beat\n\n"
 
+K = TypeVar("K", bound=Hashable)
 Message = Mapping[str, Any]
 
 
@@ -29,13 +31,14 @@ def _event(message: Message) -> bytes:
 
 class Streams:
     def __init__(self) -> None:
-        self._changes = threading.Condition()
+        self._lock = threading.Lock()
+        self._page_news, self._feed_news = threading.Condition(self._lock), threading.Condition(self._lock)
         self._version = 0
         self._closed = False
         self._open = {False: 0, True: 0}
         self._rendered: dict[Hashable, _Once] = {}
-        self._feed: deque[tuple[int, bytes]] = deque(maxlen=BACKLOG)
-        self._numbers = count(1)
+        self._feed: deque[bytes] = deque(maxlen=BACKLOG)
+        self._published = 0
 
     @property
     def open(self) -> int:
@@ -43,64 +46,69 @@ class Streams:
 
     def changed(self) -> None:
         """Something that a page shows may have changed."""
-        with self._changes:
+        with self._lock:
             self._version += 1
             self._rendered = {}
-            self._changes.notify_all()
+            self._page_news.notify_all()
 
     def publish(self, message: Message) -> None:
         """Add to the feed, whose readers get every message in order, starting from the latest."""
-        with self._changes:
-            self._feed.append((next(self._numbers), _event(message)))
-            self._changes.notify_all()
+        with self._lock:
+            self._feed.append(_event(message))
+            self._published += 1
+            self._feed_news.notify_all()
 
     def close(self) -> None:
         """End every stream, so that the server can stop."""
-        with self._changes:
+        with self._lock:
             self._closed = True
-            self._changes.notify_all()
+            self._page_news.notify_all()
+            self._feed_news.notify_all()
 
     def respond(self, key: Callable[[], Hashable], render: Callable[[], Message], *, wall: bool = False) -> Response:
         """A page's stream. Streams with equal keys share one rendering. Neither function may use the request."""
+        return self.respond_by_key(key, lambda _: render(), wall=wall)
+
+    def respond_by_key(self, key: Callable[[], K], render: Callable[[K], Message], *, wall: bool = False) -> Response:
+        """For a key that says what the viewer may see, so that what is shared is sure to be rendered for that key."""
         app: Flask = current_app._get_current_object()  # type: ignore[attr-defined]
 
-        def rendered() -> bytes:
+        def rendered(current: K) -> bytes:
             with app.app_context():
-                return _event(render())
+                return _event(render(current))
 
         return self._response(self._page_events(key, rendered), wall=wall)
 
     def respond_with_feed(self) -> Response:
         return self._response(self._feed_events(), wall=False)
 
-    def _page_events(self, key: Callable[[], Hashable], render: Callable[[], bytes]) -> Iterator[bytes]:
+    def _page_events(self, key: Callable[[], K], render: Callable[[K], bytes]) -> Iterator[bytes]:
         sent = None
         while not self._closed:
-            with self._changes:
+            with self._lock:
                 version, rendered = self._version, self._rendered
             # The key is worked out afresh at each beat too, so that a new join code shows with no other change.
-            event = rendered.setdefault(key(), _Once()).get(render)
+            current = key()
+            event = rendered.setdefault(current, _Once()).get(partial(render, current))
             yield PAGE_BEAT if event == sent else event
             sent = event
-            self._wait(lambda: self._version != version)  # noqa: B023 (called before the loop goes on)
+            with self._lock:
+                if self._version == version and not self._closed:
+                    self._page_news.wait(HEARTBEAT_S)
 
     def _feed_events(self) -> Iterator[bytes]:
-        with self._changes:
-            last = self._feed[-1][0] - 1 if self._feed else 0
+        last = max(self._published - 1, 0)
         while not self._closed:
-            with self._changes:
-                fresh = [(number, event) for number, event in self._feed if number > last]
-            last = fresh[-1][0] if fresh else last
-            yield b"".join(event for _, event in fresh) or FEED_BEAT
-            self._wait(lambda: bool(self._feed) and self._feed[-1][0] > last)  # noqa: B023
-
-    def _wait(self, news: Callable[[], bool]) -> None:
-        with self._changes:
-            self._changes.wait_for(lambda: self._closed or news(), HEARTBEAT_S)
+            with self._lock:
+                fresh, last = list(islice(reversed(self._feed), self._published - last)), self._published
+            yield b"".join(reversed(fresh)) or FEED_BEAT
+            with self._lock:
+                if self._published == last and not self._closed:
+                    self._feed_news.wait(HEARTBEAT_S)
 
     def _response(self, events: Iterator[bytes], *, wall: bool) -> Response:
         """Paired walls have places of their own, so that a crowd of phones cannot blank the screen."""
-        with self._changes:
+        with self._lock:
             reserved = wall and self._open[True] < limits.WALL_STREAMS
             if not reserved and self._open[False] >= limits.STREAMS:
                 raise Refusal(503, f"too many open streams; the limit is {limits.STREAMS}", retry_s=5)
@@ -109,7 +117,7 @@ class Streams:
 
         @response.call_on_close  # A generator's `finally` would never run for a HEAD request.
         def release() -> None:
-            with self._changes:
+            with self._lock:
                 self._open[reserved] -= 1
 
         return response

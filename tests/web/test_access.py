@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from scorer.values.errors import TablesideError
-from tests.web.live_server import TOKEN, Client
+from tests.web.live_server import TOKEN, Client, eventually
 from web import limits
 from web.access.door import GRACE_S, Door, Visitor
 from web.access.keys import KeyFile
@@ -146,7 +146,7 @@ def test_secrets_are_for_the_owner_alone_and_outlast_a_restart(serve):
 def test_a_new_pin_takes_effect_in_a_running_server(server):
     host = server.host()
     pin = KeyFile(server.data).reset_pin("0000001")
-    assert host.get("/host")[0] == 401
+    eventually(lambda: host.get("/host")[0] == 401)
     assert host.post("/pin", form={"pin": server.pin})[0] == 401
     assert host.post("/pin", form={"pin": pin})[0] == 303
 

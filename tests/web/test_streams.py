@@ -29,10 +29,11 @@ def test_a_head_request_holds_no_place(server):
 def test_a_change_is_rendered_once_for_all_walls(server, monkeypatch):
     server.start("free-play", ["Ann"])
     renderings, render = [], wall._message
+    monkeypatch.setattr(wall, "_message", lambda invitation: renderings.append(1) or render(invitation))
     with ExitStack() as stack:
         walls = [stack.enter_context(server.stranger().stream("/wall/events")) for _ in range(20)]
         assert all(each.next() for each in walls)
-        monkeypatch.setattr(wall, "_message", lambda invitation: renderings.append(1) or render(invitation))
+        renderings.clear()
         server.throw(white="white")
         assert all("White in" in str(each.next()) for each in walls)
-    assert len(renderings) <= 2  # A service that is still starting may make one change of its own.
+    assert 1 <= len(renderings) <= 2  # A service that is still starting may make one change of its own.

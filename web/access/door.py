@@ -7,11 +7,13 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import lru_cache
+from typing import Any
 
 from itsdangerous import BadData, URLSafeSerializer
 
 from web.access.guesses import Guesses
-from web.access.keys import KeyFile
+from web.access.keys import KeyFile, Keys
 
 #: No vowels, so that no word is spelt, and nothing that looks like something else across a room.
 CODE_LETTERS = "BCDFGHJKMNPRSTWXZ3479"
@@ -53,7 +55,8 @@ class Door:
         return f"tableside-{self._keys.current().derive('cookie name').hex()[:8]}"
 
     def code(self) -> str:
-        digest = self._keys.current().derive("code", self._nights()[0])
+        keys = self._keys.current()
+        digest = keys.derive("code", self._nights(keys)[0])
         return "".join(CODE_LETTERS[byte % len(CODE_LETTERS)] for byte in digest[:CODE_LENGTH])
 
     def new_night(self) -> None:
@@ -76,45 +79,54 @@ class Door:
         return self._guesses["token"].attempt(address, lambda: bool(expected and _same(token, expected)), local=local)
 
     def cookie_for(self, visitor: Visitor) -> str:
-        pin = self._pin_tag()
-        return self._serializer().dumps(
+        keys = self._keys.current()
+        pin = _pin_tag(keys)
+        return _serializer(keys.signing).dumps(
             {
                 "id": visitor.id or secrets.token_urlsafe(12),
-                "night": self._nights()[0] if visitor.joined else None,
+                "night": self._nights(keys)[0] if visitor.joined else None,
                 "host": pin if visitor.host else None,
                 "wall": pin if visitor.paired else None,
             }
         )
 
     def recognise(self, cookie: str | None) -> Visitor:
-        try:
-            held = self._serializer().loads(cookie or "")
-        except BadData:
+        keys = self._keys.current()
+        held = _opened(keys.signing, cookie or "")
+        if held is None:
             return Visitor()
-        joined, pin = held["night"] in self._nights(), self._pin_tag()
+        joined, pin = held["night"] in self._nights(keys), _pin_tag(keys)
         return Visitor(held["id"], joined, host=joined and held["host"] == pin, paired=held["wall"] == pin)
 
     def _tonight(self) -> str:
         return (self._now() - NIGHT_ENDS).date().isoformat()
 
-    def _nights(self) -> list[str]:
+    def _nights(self, keys: Keys) -> list[str]:
         """Tags of the nights whose phones are let in, tonight's first."""
         date, now = self._tonight(), self._clock()
         if date != self._date:
             in_play = self._last_play is not None and now - self._last_play < IN_PLAY_S
             self._date, self._grace = date, (self._date, now + GRACE_S) if in_play else None
         grace = self._grace
-        keys = self._keys.current()
         dates = [date, grace[0]] if grace and now < grace[1] else [date]
         return [_tag(keys.derive("night", each, keys.night_salt)) for each in dates]
 
-    def _pin_tag(self) -> str:
-        keys = self._keys.current()
-        return _tag(keys.derive("pin", keys.pin_salt))
 
-    def _serializer(self) -> URLSafeSerializer:
-        # Not Flask's session, whose time stamp would throw everyone out when the clock is set back.
-        return URLSafeSerializer(self._keys.current().signing, salt="visitor")
+def _pin_tag(keys: Keys) -> str:
+    return _tag(keys.derive("pin", keys.pin_salt))
+
+
+def _serializer(signing: str) -> URLSafeSerializer:
+    # Not Flask's session, whose time stamp would throw everyone out when the clock is set back.
+    return URLSafeSerializer(signing, salt="visitor")
+
+
+@lru_cache(maxsize=256)  # Every open page shows its cookie again at every change.
+def _opened(signing: str, cookie: str) -> Any:
+    try:
+        return _serializer(signing).loads(cookie)
+    except BadData:
+        return None
 
 
 def _tag(digest: bytes) -> str:

@@ -3,10 +3,13 @@
 import hashlib
 import hmac
 import json
+import math
 import os
 import secrets
 import threading
+import time
 from dataclasses import asdict, dataclass, fields, replace
+from functools import lru_cache
 from pathlib import Path
 
 from scorer.values.errors import TablesideError
@@ -16,6 +19,7 @@ FILE_NAME = "secrets.json"
 PIN_DIGITS = 6
 #: Slows a search of a stolen file, and still answers within half a second on a Pi.
 PIN_ROUNDS = 60_000
+FRESH_S = 0.1
 
 
 @dataclass(frozen=True)
@@ -31,7 +35,12 @@ class Keys:
         return hmac.compare_digest(_hash_pin(pin, self.pin_salt), self.pin_hash)
 
     def derive(self, *words: str) -> bytes:
-        return hmac.digest(self.signing.encode(), "\n".join(words).encode(), "sha256")
+        return _derive(self.signing, "\n".join(words))
+
+
+@lru_cache(maxsize=64)
+def _derive(signing: str, purpose: str) -> bytes:
+    return hmac.digest(signing.encode(), purpose.encode(), "sha256")
 
 
 def _hash_pin(pin: str, salt: str) -> str:
@@ -46,13 +55,15 @@ class KeyFile:
         self._lock = threading.RLock()
         self._stamp: tuple[int, int] | None = None
         self._keys: Keys | None = None
+        self._looked = -math.inf
 
     def ensure(self) -> str | None:
         """Make the secrets if there are none that can be read. Returns the PIN if it is new."""
         return None if self._follow() else self.reset_pin()
 
     def current(self) -> Keys:
-        keys = self._follow()
+        """A hundred streams ask at once after each action, and need not all go to the disk."""
+        keys = self._keys if time.monotonic() - self._looked < FRESH_S else self._follow()
         if keys is None:
             raise TablesideError(f"{self.path}: there are no secrets yet; run `tableside pin`")
         return keys
@@ -67,12 +78,13 @@ class KeyFile:
 
     def new_night(self) -> None:
         with self._lock:
-            self._save(replace(self.current(), night_salt=secrets.token_hex(8)))
+            self._save(replace(self._follow() or self.current(), night_salt=secrets.token_hex(8)))
 
     def _follow(self) -> Keys | None:
         """The keys in the file, or the last good ones if it has gone or is damaged."""
         with self._lock:
             try:
+                self._looked = time.monotonic()
                 status = self.path.stat()
                 if (stamp := (status.st_mtime_ns, status.st_ino)) != self._stamp:
                     self._keys, self._stamp = self._parse(self.path.read_bytes()) or self._keys, stamp

@@ -1,6 +1,5 @@
 """The phone page, and the taps on it that are not actions of the game."""
 
-from collections.abc import Hashable
 from typing import Any
 
 from flask import Blueprint, Response, render_template, request
@@ -30,14 +29,11 @@ def events() -> Response:
     here, who = site(), viewer()
     cookie = request.cookies.get(here.door.cookie_name)
 
-    def still() -> Viewer:
-        """A stream can outlast the night for which its phone was let in."""
-        return who if here.door.recognise(cookie).joined else WALL
+    def as_whom() -> Viewer:
+        """Asked again at each beat, since a stream can outlast the night for which its phone was let in."""
+        return here.table.stand_in(who) if here.door.recognise(cookie).joined else WALL
 
-    def key() -> Hashable:
-        return "play", still()
-
-    return here.streams.respond(key, lambda: _message(still()))
+    return here.streams.respond_by_key(as_whom, _message)
 
 
 def _message(who: Viewer) -> dict[str, Any]:

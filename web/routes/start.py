@@ -3,7 +3,6 @@
 from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from livetable.views import WALL
 from scorer.game import About
 from scorer.options import Option, Value
 from web.access.guards import host_only, joined_only, viewer
@@ -30,7 +29,7 @@ def card(name: str) -> str:
 @joined_only
 def form(name: str) -> str:
     table, game = site().table, _game(name)
-    snap = table.snapshot(WALL)
+    snap = table.snapshot(viewer())
     latest = [player.name for player in snap.match.players] if snap.match else []
     return render_template(
         "games/start.html",

@@ -40,7 +40,7 @@ def events() -> Response:
         who = here.door.recognise(cookie)
         return Invitation(here.address(), here.door.code() if local or who.paired or who.host else None)
 
-    return here.streams.respond(invitation, lambda: _message(invitation()), wall=is_paired())
+    return here.streams.respond_by_key(invitation, _message, wall=is_paired())
 
 
 def _message(invitation: Invitation) -> dict[str, Any]:

@@ -12,6 +12,7 @@ CREATE TABLE matches (
 );
 CREATE INDEX matches_by_night ON matches (night);
 CREATE INDEX matches_by_game ON matches (game);
+CREATE INDEX matches_alone ON matches (id) WHERE json_array_length(header, '$.players') = 1;
 
 -- The log. Play only ever adds to it.
 CREATE TABLE entries (
@@ -37,6 +38,15 @@ CREATE TABLE photos (
     plain BLOB NOT NULL,
     overlay BLOB NOT NULL,
     PRIMARY KEY (match, number)
+);
+
+-- The calibrations that the photos were taken with. Each holds for photos after the one named, until its board's next.
+CREATE TABLE calibrations (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    board TEXT NOT NULL,
+    after_match INTEGER NOT NULL,
+    after_number INTEGER NOT NULL,
+    document BLOB NOT NULL
 );
 
 -- The answers to the latest requests that had an idempotency key.
@@ -69,6 +79,7 @@ CREATE TABLE seats (
     PRIMARY KEY (match, name)
 ) WITHOUT ROWID;
 CREATE INDEX seats_by_player ON seats (player, game, night, over, won, score);
+CREATE INDEX seats_by_game ON seats (game, player, night, over, won);
 CREATE INDEX seats_by_night ON seats (night, game, player, over, won);
 
 -- Yano throws that count and are not secret.
@@ -80,6 +91,7 @@ CREATE TABLE throws (
     pattern TEXT,  -- the best one's title
     PRIMARY KEY (match, number)
 ) WITHOUT ROWID;
+CREATE INDEX throws_by_seat ON throws (match, name, points);
 
 -- How often each sphere ended in each hole of this table. An empty hole and sphere count the throws.
 CREATE TABLE landings (

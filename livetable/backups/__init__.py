@@ -1,0 +1,1 @@
+"""Backups: one zip file with the history, the calibrations and the settings."""

@@ -1,0 +1,1 @@
+"""The checks behind `tableside doctor` and the health page."""

@@ -1,0 +1,1 @@
+"""A venue's tables, which meet on an MQTT broker."""

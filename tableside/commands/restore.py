@@ -1,0 +1,49 @@
+"""`tableside restore`."""
+
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+from scorer.values.errors import TablesideError
+from scorer.wording import counted
+from tableside.progress import progress_bar
+from tableside.settings import load_settings, settings_options
+
+
+@click.command()
+@click.argument("file", required=False, type=click.Path(path_type=Path))
+@settings_options
+def command(file: Path | None, **flags: object) -> None:
+    """Bring back a backup: FILE, or else the data folder's newest. What it replaces is kept."""
+    from livetable.backups import archive, restoring
+    from livetable.store import Store
+    from tableside.folder import is_served
+
+    data = load_settings(flags).data
+    backup = archive.describe(_find(file, data))
+    if is_served(data):
+        cure = "stop it first (on a Pi: sudo systemctl stop tableside), or restore under Close the night"
+        raise TablesideError(f"{data}: a server is using this folder; {cure}")
+    data.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with (
+        progress_bar("Restoring") as progress,
+        restoring.unpacked(backup.path, data, progress) as unpacked,
+        closing(Store.open(data)) as store,
+    ):
+        damaged = store.set_aside
+        kept = restoring.put_in_place(store, unpacked)
+    click.echo(f"Restored {counted(backup.matches, 'match', 'matches')}, up to {backup.night}, into {data}")
+    for place in filter(None, (damaged, kept)):
+        click.echo(f"What was there before is kept in {place}")
+
+
+def _find(file: Path | None, data: Path) -> Path:
+    from livetable.backups.archive import shelf
+
+    backups = [backup.path for backup in shelf(data)]
+    if file is not None:
+        return file if file.exists() else next((path for path in backups if path.name == str(file)), file)
+    if not backups:
+        raise TablesideError(f"{data}: there is no backup here; name one, as in `tableside restore FILE`")
+    return backups[0]

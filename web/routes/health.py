@@ -1,0 +1,36 @@
+"""The health page, and the same findings for `tableside doctor`."""
+
+from dataclasses import asdict
+
+from flask import Blueprint, render_template
+from flask.typing import ResponseReturnValue
+
+from livetable.checkup.findings import Callers, Checkup
+from web.access.guards import host_only, is_local
+from web.menu import Link
+from web.site import site
+
+blueprint = Blueprint("health", __name__)
+LINKS = (Link("Health", "/health", host=True),)
+
+
+@blueprint.before_app_request
+def note_caller() -> None:
+    if (callers := site().find(Callers)) and not callers.seen and not is_local():
+        callers.seen = True
+
+
+@blueprint.get("/health")
+@host_only
+def page() -> str:
+    return render_template("night/health.html", findings=site().part(Checkup).run())
+
+
+@blueprint.get("/api/health")
+def findings() -> ResponseReturnValue:
+    """The server's own computer needs no PIN."""
+    return _findings() if is_local() else host_only(_findings)()
+
+
+def _findings() -> ResponseReturnValue:
+    return {"findings": [asdict(finding) for finding in site().part(Checkup).run()]}

@@ -59,9 +59,10 @@ class Attempt:
         return next(step for step in self.steps if not self._is_done(step))
 
     def can_open(self, step: str) -> bool:
-        if step not in self.steps:
-            return False
-        return self.steps.index(step) <= self.steps.index(self.due) or (step == "test" and self._is_fitted)
+        """Waits for a fit that is under way, so that a page that is reloaded meanwhile shows its result."""
+        with self._lock:
+            done = self.steps[: self.steps.index(self.due) + 1]
+            return step in done or (step == "test" and self.mount is not None and self._camera_chosen)
 
     def use_camera(self, spec: str | None) -> None:
         with self._lock:
@@ -146,10 +147,6 @@ class Attempt:
             return encode_jpeg(mount.overlay(picture), 75, LIVE_SIDE_PX)
         return self.viewfinder.jpeg(picture)
 
-    @property
-    def _is_fitted(self) -> bool:
-        return self.mount is not None and self._camera_chosen
-
     def _is_done(self, step: str) -> bool:
         done = {"camera": self._camera_chosen, "sphere": bool(self.taught), "fit": self.trial is not None}
         return done.get(step, step in self.photos)
@@ -167,6 +164,9 @@ class Attempt:
             )
         except CalibrationError as error:
             self.failure = str(error)
+        except Exception:
+            self.failure = "the fit broke down on these photos and marks; the server's log says how"
+            raise
 
 
 def _lens_from(file: bytes) -> Lens:
@@ -186,7 +186,7 @@ def _checked_marks(marks: object, names: tuple[str, ...], size: tuple[int, int])
             x, y = (float(number) for number in place)
         except (TypeError, ValueError, OverflowError):
             x = y = math.nan
-        if not (0 <= x <= size[0] and 0 <= y <= size[1]):
+        if not (-size[0] < x < 2 * size[0] and -size[1] < y < 2 * size[1]):  # A board's corner may be out of view.
             raise CalibrationError(f"the mark for {name} is not a place in the photo")
         checked[name] = x, y
     return checked

@@ -62,7 +62,7 @@ class Viewfinder:
         found = self._found
         if found is None or found[2].outline is None or _differs(found[0], picture):
             return None
-        return found[2].outline * len(picture) / len(found[0])
+        return np.asarray(found[2].outline * len(picture) / len(found[0]))
 
     def _quality(self, picture: Picture, outline: Array | None) -> list[Advice]:
         shine = glare(picture, outline)

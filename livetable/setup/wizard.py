@@ -2,8 +2,11 @@
 
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from calibration.types import Picture
@@ -12,7 +15,7 @@ from livetable.mounts import Mounts
 from livetable.setup.cameras import CameraChoice, CameraList, name_of, typed_address
 from livetable.watching import Watching
 from scorer.values.errors import TablesideError
-from vision.frames import SourceError
+from vision.frames import Frame, SourceError
 
 if TYPE_CHECKING:
     from calibration.lens import Lens
@@ -44,8 +47,12 @@ class BoardState:
 
 
 class Wizard:
-    def __init__(self, mounts: Mounts, watching: Watching) -> None:
-        self._mounts, self._watching = mounts, watching
+    """`may_look` is false while the table holds a secret. `lens` is the file that every new calibration starts with."""
+
+    def __init__(
+        self, mounts: Mounts, watching: Watching, may_look: Callable[[], bool], lens: Path | None = None
+    ) -> None:
+        self._mounts, self._watching, self._lens, self.may_look = mounts, watching, lens, may_look
         self._cameras = CameraList()
         self._lock = threading.Lock()
         self._seen_at = 0.0
@@ -65,6 +72,7 @@ class Wizard:
 
     def begin(self, name: str, purpose: str) -> "Attempt":
         """Takes the place of any attempt that was under way."""
+        from calibration.lens import load_lens
         from livetable.setup.attempt import Attempt
 
         board, camera = board_named(name), self._mounts.camera(name)
@@ -77,7 +85,7 @@ class Wizard:
                 raise TablesideError(f"set up {board.title} first")
             attempt.adopt(document)
         else:
-            attempt.lens = self._kept_lens(name)
+            attempt.lens = load_lens(self._lens) if self._lens else self._kept_lens(name)
         self.cancel()
         self.attempt = attempt
         return attempt
@@ -115,10 +123,10 @@ class Wizard:
     def picture(self, attempt: "Attempt") -> Picture | None:
         """Asking keeps the camera from the game, which has it back soon after the asking stops."""
         with self._lock:
-            camera, trial = attempt.camera, attempt.trial
+            camera = attempt.camera
             if camera is None or attempt is not self.attempt:
                 return None
-            self._watching.borrow(camera, trial.see if trial else None)
+            self._watching.borrow(camera, partial(self._try, attempt))
         picture = self._watching.newest()
         if picture is not None:
             self._seen_at = time.monotonic()
@@ -148,6 +156,12 @@ class Wizard:
         if picture is None:
             raise SourceError(self._watching.health().trouble or "the camera gives no picture; check its cable")
         return picture
+
+    def _try(self, attempt: "Attempt", frame: Frame) -> None:
+        if not self.may_look():  # A game has begun during the loan, and a test must keep no photo of its secrets.
+            attempt.trial = None
+        if trial := attempt.trial:
+            trial.see(frame)
 
     def _next_picture(self, attempt: "Attempt", wait_s: float) -> Picture | None:
         deadline = time.monotonic() + wait_s

@@ -4,7 +4,10 @@ from functools import cache
 
 import cv2
 
+from livetable.calls import Expectation
 from scorer.values.spheres import SPHERES
+from scorer.values.tiles import TilesExpected
+from tableside.demo import tri_bones
 from tableside.demo.yano import VirtualTable
 from tableside.demo.yano_rolling import holes_of
 from tests.vision.mock_cameras import write_video
@@ -26,6 +29,12 @@ def yano_throw(seed=SEED):
     table.wait(0.6)
     frames = [table.picture(count / FPS) for count in range(round(table.until * FPS))]
     return frames, {hole.value: sphere.value for hole, sphere in holes_of(table.layout).items()}
+
+
+def tile_laying(seed):
+    table = tri_bones.VirtualTable(seed)
+    table.play(Expectation(wanted=TilesExpected()), 0.6)
+    return [table.picture(count / FPS) for count in range(3 * FPS)]
 
 
 def as_upload(picture, name="photo.jpg"):

@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 
 from livetable.boards import BOARD_NAMES
 from livetable.setup.wizard import Wizard
-from livetable.views import HOST
+from livetable.views import WALL
 from scorer.values.squares import SETUP
 from web.access.guards import host_only
 from web.errors import Refusal
@@ -45,7 +45,7 @@ def attempt_at(board: str) -> "Attempt":
 
 
 def refuse_while_secret() -> None:
-    if not site().table.snapshot(HOST).may_see_table:
+    if not wizard().may_look():
         raise Refusal(409, "a hidden throw is on the table; finish or end that game, and then set the camera up")
 
 
@@ -56,7 +56,7 @@ def step_url(attempt: "Attempt", step: str | None = None) -> str:
 @blueprint.get("")
 @host_only
 def start() -> str:
-    match = site().table.snapshot(HOST).match
+    match = site().table.snapshot(WALL).match
     playing = match.about.title if match and not match.over else None
     return render_template("setup/start.html", boards=wizard().boards(), attempt=wizard().attempt, playing=playing)
 

@@ -10,7 +10,7 @@ const GRAB_PX = 30;
 const GRAB_WHILE_PLACING_PX = 9;
 const MAGNIFIER_PX = 124;
 const MAGNIFIER_LIFT_PX = 100;
-const MAGNIFICATION = 3;
+const MAGNIFICATION = 2.2;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 const byId = (id) => document.getElementById(id);
@@ -25,7 +25,8 @@ let chosen = null;
 let held = null;
 
 const isPlaced = (mark) => places.has(mark.name);
-const stillNeeded = () => marks.find((mark) => !isPlaced(mark) && (mark.group === marks[0].group || touched.has(mark.group)));
+const isNeeded = ({ group }) => [marks[0].group, editor.dataset.wanted, ...touched].includes(group);
+const stillNeeded = () => marks.find((mark) => isNeeded(mark) && !isPlaced(mark));
 
 function move(mark, place) {
   places.set(mark.name, place.map((at, axis) => clamp(at, 1, size[axis] - 1)));
@@ -44,8 +45,8 @@ function cornersOutline() {
 }
 
 function prompt() {
-  if (chosen && (held ? !held.was : !isPlaced(chosen))) return `Tap ${chosen.where}. Hold and slide to be exact.`;
-  return chosen ? `Drag the mark, or tap ${chosen.where}.` : "Drag any mark that is off. Then fit.";
+  if (held) return `Slide the cross onto ${chosen.where}.`;
+  return chosen ? `Tap ${chosen.where}. Hold and slide to be exact.` : "Drag any mark that is off. Then fit.";
 }
 
 function draw() {
@@ -104,7 +105,7 @@ function release() {
   touched.add(chosen.group);
   // A field is round, so once its middle is known, a square as high as the photo holds all of it.
   if (!held.was && chosen.group === "holes" && places.size === 1) view.show(places.get(chosen.name), Math.min(view.side, ...size));
-  letGo(stillNeeded() || null);
+  letGo(stillNeeded());
 }
 
 function abandon() {
@@ -163,4 +164,4 @@ if (byId("automatic")) byId("automatic").addEventListener("click", () => fit([])
 addEventListener("resize", draw);
 
 if (marks.every(isPlaced)) view.showAround([...places.values()], 1.35);
-letGo(stillNeeded() || (editor.dataset.wanted && marks.find((mark) => mark.group === editor.dataset.wanted && !isPlaced(mark))) || null);
+letGo(stillNeeded());

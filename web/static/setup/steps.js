@@ -2,10 +2,13 @@
 
 const LIVE_MS = 300;
 const REFRESH_MS = 500;
+/* A picture this old is dimmed, so that it does not pass for a live one. */
+const OLD_MS = 3000;
 const refusal = document.getElementById("refusal");
 const working = document.getElementById("working");
 const shown = {};
 let busy = false;
+let picturedAt = 0;
 
 const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
 
@@ -76,8 +79,11 @@ async function show(image, response) {
 
 async function watch(image) {
   const response = await fetch(image.dataset.live);
-  image.classList.toggle("old", response.status !== 200);
-  if (response.status === 200) await show(image, response);
+  if (response.status === 200) {
+    await show(image, response);
+    picturedAt = performance.now();
+  }
+  image.classList.toggle("old", performance.now() - picturedAt > OLD_MS);
   document.getElementById("stale").hidden = true;
 }
 

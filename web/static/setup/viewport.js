@@ -1,6 +1,8 @@
 /* The square part of a photo that an SVG shows, and the way between the screen's pixels and the photo's. */
 
 const MOST_ZOOM = 12;
+/* Of the view, beyond the photo's edge: a mark in its very corner must be clear of the phone's own edge gestures. */
+const SURROUND = 0.07;
 
 export const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
 
@@ -16,9 +18,10 @@ export class Viewport {
   }
 
   show([x, y], side) {
-    const whole = Math.max(this.width, this.height);
+    const whole = Math.max(this.width, this.height) / (1 - 2 * SURROUND);
     this.side = clamp(side, whole / MOST_ZOOM, whole);
-    const within = (at, length) => (this.side >= length ? length / 2 : clamp(at, this.side / 2, length - this.side / 2));
+    const reach = this.side * (0.5 - SURROUND);
+    const within = (at, length) => (2 * reach >= length ? length / 2 : clamp(at, reach, length - reach));
     this.centre = [within(x, this.width), within(y, this.height)];
     this.svg.setAttribute("viewBox", viewBox(this.centre, this.side));
   }

@@ -1,7 +1,5 @@
 """The `tableside` command."""
 
-import importlib
-import pkgutil
 import sys
 from typing import Any
 
@@ -9,19 +7,11 @@ import click
 
 from scorer.values.errors import TablesideError
 from tableside import commands
+from tableside.lazy import LazyCommands
 
 
-class LazyCommands(click.Group):
-    """Imports only the command that is run, so that `replay` does not wait for OpenCV nor `watch` for Flask."""
-
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted(module.name.replace("_", "-") for module in pkgutil.iter_modules(commands.__path__))
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.list_commands(ctx):
-            return None
-        command: click.Command = importlib.import_module(f"{commands.__name__}.{cmd_name.replace('-', '_')}").command
-        return command
+class _Tableside(LazyCommands):
+    """Turns every failure that a person can mend into one line, with no traceback."""
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -35,7 +25,7 @@ class LazyCommands(click.Group):
             raise click.ClickException(f"{where}{error.strerror or error}") from error
 
 
-@click.group(cls=LazyCommands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(cls=_Tableside, package=commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="tableside")
 def tableside() -> None:
     """Watch a game table through a webcam and keep the score on a wall screen."""

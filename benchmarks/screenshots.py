@@ -1,4 +1,4 @@
-"""Makes the pictures of the wall and the phone in docs/images, with a real server and Chromium."""
+"""Makes the pictures of the wall, the phone and set-up in docs/images, with a real server and Chromium."""
 
 import shutil
 import tempfile
@@ -12,6 +12,7 @@ import cv2
 import numpy as np
 from playwright.sync_api import Browser, Page, ViewportSize, sync_playwright
 
+from benchmarks.screenshots_setup import setup_pictures
 from livetable.calls import Cue
 from livetable.views import HOST
 from livetable.watching import Watching
@@ -122,13 +123,18 @@ def pictures(scene: Studio) -> Iterator[tuple[str, Any]]:
     yield "wall-games.jpg", four_games(scene)
 
 
+def save(named: Iterator[tuple[str, Any]]) -> None:
+    for name, picture in named:
+        options = [cv2.IMWRITE_PNG_COMPRESSION, 9] if name.endswith(".png") else [cv2.IMWRITE_JPEG_QUALITY, 82]
+        cv2.imwrite(str(IMAGES / name), picture, options)
+        click.echo(f"{name}: {(IMAGES / name).stat().st_size // 1000} KB")
+
+
 def main() -> None:
     IMAGES.mkdir(parents=True, exist_ok=True)
     with studio() as scene:
-        for name, picture in pictures(scene):
-            options = [cv2.IMWRITE_PNG_COMPRESSION, 9] if name.endswith(".png") else [cv2.IMWRITE_JPEG_QUALITY, 82]
-            cv2.imwrite(str(IMAGES / name), picture, options)
-            click.echo(f"{name}: {(IMAGES / name).stat().st_size // 1000} KB")
+        save(pictures(scene))
+    save(setup_pictures())
 
 
 if __name__ == "__main__":

@@ -106,7 +106,7 @@ def load_settings(flags: Mapping[str, object], environment: Mapping[str, str] = 
 
 def read_file(path: Path) -> dict[str, Any]:
     try:
-        written = tomllib.loads(_decode(path.read_bytes()))
+        written = _parse(_decode(path.read_bytes()))
     except OSError as error:
         raise SettingsError(f"{path}: {error.strerror}") from error
     except (tomllib.TOMLDecodeError, UnicodeError, RecursionError) as error:
@@ -116,7 +116,7 @@ def read_file(path: Path) -> dict[str, Any]:
     for key, value in written.items():
         name = key.strip().lower().replace("-", "_")
         if name == "format":
-            if value != FORMAT:
+            if str(value) != str(FORMAT):
                 raise SettingsError(f"{path}: this Tableside reads settings of format {FORMAT}; update Tableside")
         elif name in values:
             raise SettingsError(f"{path}: {name} is set twice")
@@ -124,6 +124,14 @@ def read_file(path: Path) -> dict[str, Any]:
             read = _read(name, value, f"{path}: {name}")
             values[name] = path.parent / read if isinstance(read, Path) else read
     return values
+
+
+def _parse(text: str) -> dict[str, Any]:
+    """TextEdit curls quotation marks, and text copied from a web page has spaces that do not break."""
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError:
+        return tomllib.loads(text.translate(str.maketrans("“”\N{NO-BREAK SPACE}", '"" ')))
 
 
 def _decode(data: bytes) -> str:

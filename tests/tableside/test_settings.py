@@ -36,9 +36,10 @@ def test_flags_beat_the_environment_which_beats_the_file(tmp_path):
         SAMPLE.replace("\n", "\r\n\r\n").encode(),
         SAMPLE.replace("\n", "\r").encode(),
         SAMPLE.replace("port", "PORT").replace("allowed_hosts", "Allowed-Hosts").encode(),
-        SAMPLE.replace("8123", '"8123"').encode(),
+        SAMPLE.replace("8123", '"8123"').replace("= 1", '= "1"').encode(),
+        SAMPLE.replace('"Café Barsoom"', "“Café Barsoom”").replace("= ", "=\N{NO-BREAK SPACE}").encode(),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_other_ways_of_saving_give_the_same_settings(tmp_path, saved):
     assert settings_from(tmp_path, saved) == settings_from(tmp_path, SAMPLE.encode())

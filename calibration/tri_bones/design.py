@@ -54,7 +54,7 @@ def turned(points: Array, degrees: float) -> Array:
 
 def on_marker(cells: Array) -> Array:
     """Where points of the marker lie on the tile, given in its cells from its top left corner."""
-    return turned((np.asarray(cells) / MARKER_CELLS - 0.5) * MARKER_MM, 45) + np.array(MARKER_CENTRE_MM)
+    return np.asarray(turned((np.asarray(cells) / MARKER_CELLS - 0.5) * MARKER_MM, 45) + MARKER_CENTRE_MM)
 
 
 def on_symbol(units: Array, side: int) -> Array:
@@ -89,7 +89,8 @@ def arch_shapes(name: str, side: int) -> tuple[Shape, ...]:
 
 
 def _circle(centre: tuple[float, float], radius: float, degrees: Array) -> Array:
-    return np.column_stack([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))]) * radius + np.array(centre)
+    angles = np.radians(degrees)
+    return np.asarray(np.column_stack([np.cos(angles), np.sin(angles)]) * radius + centre)
 
 
 def _carvings() -> list[Shape]:

@@ -146,7 +146,7 @@ class TileReferee:
         call = Call(uuid.uuid4().hex, Stage.FINAL, t, action, verdict.question, event="tile", seen=seen)
         if verdict.notice:
             call = replace(call, stage=Stage.PROVISIONAL, event="refused", seen={**seen, "why": verdict.notice})
-        if self._open and (self._open[0].stage, self._open[0].action) == (call.stage, action):
+        if self._open and replace(self._open[0], play=call.play, t=t) == call:
             return []
         calls = self._take_back(t)
         self._open = (call, verdict.tile)

@@ -24,6 +24,8 @@ FROM_MM = 520
 PALM_MM = 80
 #: The camera must have a good look at a table that has been cleared or put right.
 TIDY_S, CARRY_S, LEAVE_S = 1.5, 0.7, 0.5
+#: A slow computer is given this long to count a tile before the player takes it back and tries another.
+PATIENCE_S = 12.0
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,8 @@ class _Laying:
     begins: float
     #: Where the hand comes from.
     from_mm: Array
+    #: The state of the match that the tile answers.
+    revision: str
 
 
 class VirtualTable:
@@ -65,14 +69,17 @@ class VirtualTable:
         return None if printed else tile_line(wanted.layout, *choice)
 
     def play(self, expectation: Expectation, t: float) -> None:
-        wanted = expectation.wanted
+        wanted, last = expectation.wanted, self._laying
+        if last and last.revision == expectation.revision and t < last.begins + PATIENCE_S:
+            return
         if not isinstance(wanted, TilesExpected) or (choice := self._players.choose(wanted)) is None:
             return
         begins = t if self._lying == wanted.layout else t + TIDY_S
         self._lying = dict(wanted.layout)
         self._still = self._drawn()
-        below = list(self._players.hands).index(wanted.player) % 2 if wanted.player in self._players.hands else 0
-        self._laying = _Laying(*choice, begins, np.array([self._rng.uniform(-250, 250), FROM_MM * (1 - 2 * below)]))
+        across = list(self._players.hands).index(wanted.player) % 2 if wanted.player in self._players.hands else 0
+        from_mm = np.array([self._rng.uniform(-250, 250), FROM_MM * (-1 if across else 1)])
+        self._laying = _Laying(*choice, begins, from_mm, expectation.revision)
 
     def busy(self, t: float) -> bool:
         return self._laying is not None and t < self._laying.begins + CARRY_S + LEAVE_S
@@ -114,7 +121,11 @@ class VirtualTable:
         picture = self._bare.copy()
         for end in (-1, 1):
             for place in range(HAND):
-                self._stage.put(picture, None, motion(90 + 180 * place + 3 * end, (440 * end, 56 * place - 130)))
+                self._stage.put(
+                    picture,
+                    None,
+                    motion(90 + 180 * place + 3 * end, (425 * end + 13 * (-1) ** (place + 1), 56 * place - 130)),
+                )
         for cell, sides in self._lying.items():
             self._stage.put(picture, *self._tile(cell, sides))
         return picture

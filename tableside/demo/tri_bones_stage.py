@@ -96,7 +96,7 @@ class Stage:
         blank = np.full((CANVAS_MM * FACE_PX_PER_MM,) * 2 + (3,), 255, np.uint8)
         matrix = motion(0, (-left, -top)) @ self.camera.matrix @ pose @ np.linalg.inv(canvas_from_tile(FACE_PX_PER_MM))
         size = (right - left, bottom - top)
-        face = _warped(blank if number is None else self._faces(number), matrix, size) * np.float32(PAPER)
+        face = _warped(blank if number is None else self._faces(number), matrix, size) * np.array(PAPER, np.float32)
         card = _warped(self._card, matrix, size)
         shadow = 1 - 0.5 * cv2.GaussianBlur(card, (0, 0), 1.2)
         under = picture[top:bottom, left:right] * shadow[..., None]

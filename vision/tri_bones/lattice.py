@@ -64,11 +64,11 @@ def _seams(index: int, poses: Sequence[Array], middles: Array) -> Iterator[Seam]
     onto_face = np.linalg.inv(poses[index])
     gaps_mm = np.linalg.norm(carried(onto_face, middles)[:, :, None] - _MIDDLES_MM, axis=-1)
     gaps_mm[index] = np.inf
-    for other in np.flatnonzero(gaps_mm.min(axis=(1, 2)) < NEARLY_MM):
+    for other in np.flatnonzero(gaps_mm.min(axis=(1, 2)) < NEARLY_MM).tolist():
         other_side, side = divmod(int(gaps_mm[other].argmin()), 3)
         opposed_deg = turn_deg(onto_face @ poses[other]) + SIDE_TURNS_DEG[other_side] - SIDE_TURNS_DEG[side]
         touching = gaps_mm[other].min() < TOUCHING_MM and abs(opposed_deg % 360 - 180) < TOUCHING_DEG
-        yield Seam(side, int(other), other_side, bool(touching))
+        yield Seam(side, other, other_side, bool(touching))
 
 
 def upright_turn(pose: Array) -> int:

@@ -102,4 +102,4 @@ def _light(ratio: Array, bare: Array) -> Array:
     coarse[~usable] = overall
     steps = np.clip((coarse - overall) * 80 + 128, 0, 255).astype(np.uint8)
     smooth = (cv2.medianBlur(steps, 21).astype(np.float32) - 128) / 80 + overall
-    return cv2.resize(smooth, ratio.shape[1::-1], interpolation=cv2.INTER_LINEAR)
+    return np.asarray(cv2.resize(smooth, ratio.shape[1::-1], interpolation=cv2.INTER_LINEAR))

@@ -188,6 +188,9 @@ def test_a_pass_tapped_before_the_camera_saw_the_tile_raises_a_question(game):
     game.put(1, 0, "tree/ox/orc").look(after_s=1)
     assert game.beads == (0, 0)
     assert "Ann's turn" in game.pending.question
+    game.table.undo(HOST)
+    game.look()
+    assert (game.beads, game.pending) == ((1, 0), None)
 
 
 def test_more_tiles_than_the_hand_holds_raise_a_question(game):

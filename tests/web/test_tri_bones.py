@@ -54,7 +54,7 @@ def test_a_carved_set_is_counted_with_three_buttons(server, screens):
     wall, phone = screens.wall(server, (960, 540)), screens.phone(server)
     for name in ("Tile", "Koraya", "Remusian", "Tile"):
         prompt = phone.locator("[data-prompt]").get_attribute("data-prompt")
-        phone.get_by_role("button", name=name).click()
+        phone.locator(".bone-kinds").get_by_role("button", name=name).click()
         moved_on(phone, prompt)
     assert server.state()["scores"] == {"Ann": 6, "Bo": 0}
     expect(wall.locator("[data-laid]")).to_have_text(["2", "1", "1"])

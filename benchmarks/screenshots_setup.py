@@ -67,7 +67,7 @@ def photographing(walk: Walk, table: VirtualTable) -> Iterator[Picture]:
 
 
 def checking(walk: Walk, table: VirtualTable) -> Iterator[Picture]:
-    yield walk.picture("img.fit")
+    yield walk.picture("svg.fit")
     walk.press("Adjust it")
     walk.page.locator("[data-name=green] > circle").hover(force=True)
     walk.page.mouse.down()

@@ -6,8 +6,6 @@ import threading
 from collections.abc import Mapping
 from typing import Protocol, runtime_checkable
 
-import numpy as np
-
 from calibration.document import CalibrationError, Document
 from calibration.lens import Lens
 from calibration.types import Picture, Point
@@ -22,8 +20,6 @@ from vision.pictures import encode_jpeg, shrink
 _KEPT_SIDE_PX = 2560
 #: Enough for the magnifier to show a hole's edge.
 _SHOWN_SIDE_PX = 1920
-#: Round the marks, as a share of their spread, so that the table's rim shows too.
-_FIT_MARGIN = 0.16
 _PHOTO_STEPS = ("empty", "key")
 
 
@@ -132,14 +128,10 @@ class Attempt:
         return None if photo is None else encode_jpeg(photo, max_side_px=_SHOWN_SIDE_PX)
 
     def fit_jpeg(self) -> bytes | None:
-        """The fit drawn on the empty photo, cut down to the board so that it is large on a phone."""
         mount, empty = self.mount, self.photos.get("empty")
         if mount is None or empty is None:
             return None
-        points = np.array(list(mount.marks().values()))
-        margin = _FIT_MARGIN * np.ptp(points, axis=0).max()
-        (left, top), (right, bottom) = np.maximum((points.min(0) - margin, points.max(0) + margin), 0).astype(int)
-        return encode_jpeg(mount.overlay(empty)[top:bottom, left:right], max_side_px=_SHOWN_SIDE_PX)
+        return encode_jpeg(mount.overlay(empty), max_side_px=_SHOWN_SIDE_PX)
 
     def live_jpeg(self, picture: Picture, step: str) -> bytes:
         mount = self.mount

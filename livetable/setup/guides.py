@@ -46,7 +46,7 @@ GUIDES = {
     "yano": Guide(
         subject="field",
         mounting="Fix it above the table, looking down, with the whole circle in view.",
-        clearing="Take every sphere off the field, and keep hands and glasses out of the way.",
+        clearing="Take every sphere off, and keep hands away.",
         checking="Each ring should sit on the hole of its own colour, and the green line on the circle.",
         play="throw",
         testing="Clear the field and throw all the spheres. Do it three times or more.",
@@ -55,7 +55,7 @@ GUIDES = {
     "tablero": Guide(
         subject="board",
         mounting="Fix it at an end or a side, looking down at 45 to 70 degrees, with room in view for the dice.",
-        clearing="Take the glasses and dice off the board, and keep hands out of the way.",
+        clearing="Take the glasses and dice off, and keep hands away.",
         checking="The green grid should lie on the board’s lines, with a1 and g1 along one player’s end.",
         play="play",
         testing="Move a glass or two and let go. Then roll the dice. Do it three times or more.",
@@ -69,8 +69,8 @@ GUIDES = {
     "tri-bones": Guide(
         subject="table",
         mounting="Fix it above the table, looking down, with all the room that the tiles will need in view.",
-        clearing="Take every tile off the table, and keep hands and glasses out of the way.",
-        checking="Tiles are read inside the gold line. Draw it in to the table’s edges, to keep bystanders out.",
+        clearing="Take every tile off, and keep hands away.",
+        checking="Tiles are read inside the green line. Adjust it to the table’s edges, to keep bystanders out.",
         play="tile",
         testing="Lay one tile face up, then match others to it, one at a time. Try the table’s far edges too.",
         marks=tuple(

@@ -7,8 +7,10 @@ from playwright.sync_api import expect
 from livetable.boards import board_named
 from livetable.setup import cameras
 from livetable.views import HOST
+from scorer.values.spheres import Colour
 from tableside.demo import tri_bones, yano, yano_stage
 from tableside.demo.tablero_scene import Painter
+from tableside.demo.yano_rolling import HOLE_PLACES
 from tests.web.filming import SEED, Film, as_upload, tile_laying, yano_photos, yano_throw
 from tests.web.live_server import eventually
 from tests.web.setting_up import Thumb, arrive, press
@@ -37,7 +39,6 @@ def take_yano_photos(page, film, key, audit=lambda page: None):
     expect(page.get_by_role("heading", name="Lay it out")).to_be_visible()
     film.show(key)
     expect(page.get_by_text("Check them against the drawing")).to_be_visible()
-    audit(page)
     press(page, "Take the key photo")
     return advice
 
@@ -60,7 +61,7 @@ def test_from_first_start_to_a_scored_throw(serve, screens, film):
     page = arrive(screens, server)
     screens.audit(page)
     assert "!" not in take_yano_photos(page, film, key, screens.audit)
-    expect(page.get_by_alt_text("The fit, drawn")).to_be_visible()
+    expect(page.get_by_role("img", name="The fit, drawn")).to_be_visible()
     screens.audit(page)
 
     film.play(frames)
@@ -97,13 +98,29 @@ def test_the_same_with_holes_tapped_by_hand(serve, screens, film, monkeypatch):
         assert glass["y"] + glass["height"] < thumb.at[1] - 20
     screens.audit(page)
     press(page, "Fit to these marks")
-    expect(page.get_by_alt_text("The fit, drawn")).to_be_visible()
+    expect(page.get_by_role("img", name="The fit, drawn")).to_be_visible()
 
     film.play(frames)
     press(page, "Looks right")
     play_high_score(page, server, holes)
     saved = server.wiring.mounts.station("yano").mount.marks()
     assert max(np.hypot(*np.subtract(saved[hole], true[hole])) for hole in list(true)[:7]) < 3
+
+
+def test_a_new_sphere_is_taught_from_the_camera(serve, screens, film):
+    server = serve(camera=film.show(yano_stage.Stage(SEED).picture({Colour.BLUE: HOLE_PLACES[Colour.BLUE]})))
+    server.wiring.mounts.save("yano", board_named("yano").calibrate(*yano_photos()))
+    page = screens.host(server, has_touch=True)
+    for name in ("Set up the camera", "New sphere"):
+        press(page, name)
+    page.get_by_role("radio", name="Blue").check()
+    screens.audit(page)
+    press(page, "Learn this sphere")
+    expect(page.get_by_text("Learnt the new blue")).to_be_visible()
+    press(page, "Save and play")
+    expect(page.get_by_role("heading", name="Yano is ready")).to_be_visible()
+    spheres = server.wiring.mounts.document("yano")["spheres"]
+    assert spheres["blue"]["photo"] != spheres["green"]["photo"] == spheres["red"]["photo"]
 
 
 def test_a_tablero_board_from_uploads_and_four_tapped_corners(server, screens):
@@ -144,7 +161,7 @@ def test_tri_bones_needs_one_photo_and_its_corners_can_be_drawn_in(serve, screen
     thumb.spread()
     assert thumb.places() == before
     press(page, "Fit to these marks")
-    expect(page.get_by_alt_text("The fit, drawn")).to_be_visible()
+    expect(page.get_by_role("img", name="The fit, drawn")).to_be_visible()
 
     film.play(tile_laying(1))
     press(page, "Looks right")

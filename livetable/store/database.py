@@ -76,7 +76,8 @@ class Store:
         if self.set_aside is None:
             return None
         backups = sorted(path.name for path in (self.folder / BACKUPS).glob("[!.]*"))
-        offer = f"`tableside restore` can bring back the backup {backups[-1]}" if backups else "there is no backup here"
+        cure = "the host can restore the backup {} under Close the night, or with `tableside restore`"
+        offer = cure.format(backups[-1]) if backups else "there is no backup here"
         return f"The history was damaged, and is set aside in the data folder as {self.set_aside.name}; {offer}."
 
     def tonight(self) -> str:

@@ -97,27 +97,24 @@ def _snapshot(database: Path, snapshot: Path, progress: Progress) -> dict[str, i
 
 
 def _keep_secrets(db: sqlite3.Connection) -> bool:
-    """Blank each secret throw that can no longer be answered. Says whether the open match has one, which it needs."""
+    """Blank each secret throw that was abandoned or taken back. Says whether the open match has one that it needs."""
     query = "SELECT json_extract(value, '$.id') FROM settings WHERE name = 'open match'"
     open_match, live = next((match for (match,) in db.execute(query).fetchall()), None), False
     unfinished = """SELECT id FROM matches WHERE NOT over
                     AND EXISTS (SELECT 1 FROM entries WHERE match = matches.id AND instr(steps, '"secret":true'))"""
     for (match,) in db.execute(unfinished).fetchall():
-        for play in log.recorded(db, match):
-            if play.action is None and match == open_match:
-                live = True
-            elif play.action is None:
-                _blank(db, match, play.number)
+        plays = log.recorded(db, match)
+        live |= match == open_match and any(play.action is None for play in plays)
+        _blank_all_but(db, match, {play.number for play in plays if play.action or match == open_match})
     return live
 
 
-def _blank(db: sqlite3.Connection, match: int, number: int) -> None:
-    db.execute("DELETE FROM photos WHERE match = ? AND number = ?", (match, number))
-    query = "SELECT rowid, steps FROM entries WHERE match = ? AND number >= ?"
-    for row, text in db.execute(query, (match, number)).fetchall():
+def _blank_all_but(db: sqlite3.Connection, match: int, numbers: set[int]) -> None:
+    for row, text in db.execute("SELECT rowid, steps FROM entries WHERE match = ?", (match,)).fetchall():
         steps = json.loads(text)
         for step in steps:
             throw = step["action"].get("play", step["action"])
-            if step["number"] == number and "holes" in throw:
+            if step.get("secret") and step["number"] not in numbers and "holes" in throw:
                 throw.update(holes={}, strays=[])
+                db.execute("DELETE FROM photos WHERE match = ? AND number = ?", (match, step["number"]))
         db.execute("UPDATE entries SET steps = ? WHERE rowid = ?", (json.dumps(steps, separators=(",", ":")), row))

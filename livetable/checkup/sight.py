@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 DARK, DIM = 30, 70
 #: The share of the table that may be burnt out to white before a sphere could hide in it.
 GLARING = 0.15
-_SET_UP = "On the host's page, choose Set up; it takes two pictures."
+_SET_UP = "On the host's page, choose Set up the camera; it takes two pictures."
 _NO_PICTURE = "Check its cable, and close any other program that uses it. `tableside cameras` lists those attached."
 
 
@@ -87,8 +87,10 @@ def _check_fit(mounted: dict[str, Mount], picture: "Picture | None") -> Finding:
     if fitting := [board for board, seen in readings.items() if not seen.get("trouble") and not seen["blocked"]]:
         return Finding("calibration", "ok", f"The calibration for {_titles(fitting)} fits the picture.")
     if trouble := next((seen["trouble"] for seen in readings.values() if seen.get("trouble")), None):
-        return Finding("calibration", "problem", trouble, f"If the camera or the table has moved for good: {_SET_UP}")
-    return Finding("calibration", "warning", "Something hides the table.", "Clear it, and check again.")
+        return Finding("calibration", "problem", trouble, _SET_UP)
+    return Finding(
+        "calibration", "warning", "Something hides the table, or it has moved.", "Clear it, and check again."
+    )
 
 
 def _titles(boards: list[str]) -> str:

@@ -58,6 +58,7 @@ def erase(table: Table, player: int) -> None:
         # Someone who joined a match and was undone has no seat in it.
         query = "SELECT match FROM seats WHERE player = ?1 UNION SELECT last_match FROM players WHERE id = ?1"
         matches = [match for (match,) in db.execute(query, (player,))]
+        spellings = {name, *(old for (old,) in db.execute("SELECT name FROM seats WHERE player = ?", (player,)))}
     _put_away_if_among(table, matches, f"{name} is in the match that is being played; finish or end it first")
     table.house.leave_queue(HOST, name)
     for first in range(0, len(matches), _ERASED_AT_ONCE):
@@ -67,7 +68,8 @@ def erase(table: Table, player: int) -> None:
                 _erase_from(db, match, player, name)
     with store.writing() as db:
         db.execute("UPDATE players SET name = ?, key = NULL WHERE id = ?", (f"Former player {player}", player))
-        db.execute("DELETE FROM requests")  # Their answers are standings, with names.
+        quoted_names = [(json.dumps(old, ensure_ascii=False),) for old in spellings]
+        db.executemany("DELETE FROM requests WHERE instr(answer, ?)", quoted_names)
     store.rows("PRAGMA wal_checkpoint(TRUNCATE)")
 
 

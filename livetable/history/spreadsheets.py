@@ -13,6 +13,7 @@ from livetable.history.choices import Choice
 from livetable.history.matches import PastMatch
 from livetable.store import Store
 from livetable.store.log import Recorded
+from scorer.actions import Line
 from scorer.engine import play_of
 from scorer.values.spheres import HOLES
 from scorer.wording import worded
@@ -55,7 +56,7 @@ def _plays(db: sqlite3.Connection, chosen: Iterable[PastMatch], forfeits: bool) 
 
 
 def _play(play: Recorded, forfeits: bool) -> Row:
-    action = play_of(play.action) if play.action else {"do": "secret"}
+    action: Line = play_of(play.action) if play.action else {"do": "secret"}
     points = next((event.amount for event in play.events if event.kind == "play"), None)
     told = as_text(worded(" ".join(event.text for event in play.events), forfeits=forfeits))
     holes = (action.get("holes", {}).get(hole) for hole in HOLES)

@@ -34,6 +34,12 @@ def _new_client() -> "Client":
     return Client(CallbackAPIVersion.VERSION2, client_id=f"tableside{secrets.token_hex(6)}")
 
 
+def _log_if_ours(text: str) -> None:
+    """paho also calls every outage and goodbye an error, and `trouble` tells of those better."""
+    if text.startswith("Caught exception"):
+        log.error("MQTT: %s", text)
+
+
 def _payload(fields: Mapping[str, Any]) -> bytes:
     return json.dumps(fields, separators=(",", ":")).encode()
 
@@ -58,9 +64,10 @@ class Link:
     def start(self) -> None:
         client = self._client
         client.suppress_exceptions = True  # Otherwise one in a callback would end the network thread.
-        client.enable_logger(log)
+        client.on_log = lambda _client, _data, _level, text: _log_if_ours(text)
         client.on_connect = lambda _client, _data, _flags, reason, _properties: self._connected(reason)
-        client.on_disconnect = client.on_connect_fail = lambda *_: self._lost()
+        client.on_disconnect = lambda *_: self._lost()
+        client.on_connect_fail = lambda *_: self._lost()
         client.on_message = lambda _client, _data, message: self._heard(message)
         if self.broker.user is not None:
             client.username_pw_set(self.broker.user, self.broker.password)
@@ -137,7 +144,7 @@ class Link:
             return
         name, leaf = found
         if name != self.name:
-            if self._tables.hear(name, leaf, message.payload):
+            if self._tables.hear(name, leaf, bytes(message.payload)):
                 self._on_change()
         elif leaf == "status" and message.payload != b"online":
             self._introduce()  # The will of the connection that we had before a power cut.

@@ -1,6 +1,6 @@
 """Past matches, play by play, and match files out and in."""
 
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from flask import Blueprint, Response, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -25,7 +25,7 @@ LINKS = (Link("History and league", "/history"),)
 MATCHES_A_PAGE = 30
 PLAYS_A_PAGE = 50
 
-blueprint.add_app_template_global(PERIODS, "PERIODS")
+blueprint.add_app_template_global(PERIODS.items, "periods")
 blueprint.add_app_template_global(play_of)
 blueprint.add_app_template_filter(night_title)
 
@@ -40,9 +40,10 @@ def not_found(error: NotInHistory) -> Response:
     return explain(Refusal(404, str(error)))
 
 
-def _open_match() -> int | None:
+@blueprint.app_template_global()
+def open_match() -> int | None:
     match = site().table.snapshot(WALL).match
-    return match and match.id
+    return match.id if match else None
 
 
 @blueprint.get("")
@@ -50,15 +51,15 @@ def page() -> str:
     choice, before = chosen(), request.args.get("before", matches.LAST_ID, int)
     player = request.args.get("player", type=int)
     found = matches.latest(site().table.store, choice, MATCHES_A_PAGE + 1, before, player)
-    context: dict[str, Any] = {"matches": found[:MATCHES_A_PAGE], "more": len(found) > MATCHES_A_PAGE}
-    return render_template("history/list.html", choice=choice, player=player, open_match=_open_match(), **context)
+    shown, more = found[:MATCHES_A_PAGE], len(found) > MATCHES_A_PAGE
+    return render_template("history/list.html", choice=choice, player=player, matches=shown, more=more)
 
 
 @blueprint.get("/<int:match_id>")
 def match(match_id: int) -> str:
     story = matches.story(site().table.store, match_id)
     first = max(0, min(request.args.get("from", 1, int), len(story.plays)) - 1)
-    return render_template("history/match.html", story=story, first=first, room=PLAYS_A_PAGE, open_match=_open_match())
+    return render_template("history/match.html", story=story, first=first, room=PLAYS_A_PAGE)
 
 
 @blueprint.get("/<int:match_id>/<int:number>")
@@ -97,5 +98,5 @@ def take_in() -> ResponseReturnValue:
             refused.append(f"{file.filename or 'the file'}: {refusal}")
     if refused or not filed:
         others = ". The other files were imported" if filed else ""
-        raise Malformed("; ".join(refused[:3]) + others or "choose a match file first")
+        raise Malformed("; ".join(refused[:3]) + others if refused else "choose a match file first")
     return {"matches": filed, "go": url_for(".match", match_id=filed[0]) if len(filed) == 1 else url_for(".page")}

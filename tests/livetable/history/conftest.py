@@ -1,0 +1,3 @@
+from tests.livetable.table.conftest import bar, table
+
+__all__ = ["bar", "table"]

@@ -1,0 +1,89 @@
+import json
+from contextlib import closing
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+
+from livetable.boards import board_named
+from livetable.calls import Call, Photo, Stage
+from livetable.history import photos
+from livetable.views import HOST
+from scorer.values.spheres import SPHERES
+from scorer.values.squares import SETUP
+from tableside.cli import tableside
+from tableside.demo.tablero_scene import Die, Painter, Scene
+from tableside.demo.yano_rolling import HOLE_PLACES
+from tableside.demo.yano_stage import Stage as YanoStage
+from tests.livetable.history.nights import begin, bluff
+from tests.livetable.table.setting import Bar
+from tests.scorer.transcript import do, throw
+from tests.tableside.test_doctor import yano
+from vision.pictures import encode_jpeg
+
+
+@pytest.fixture
+def table(tmp_path):
+    with closing(Bar(tmp_path / "data").table) as table:
+        yield table
+
+
+def hear(table, mount, picture, line, question=None):
+    """The photo is smaller than a real one, so that it must be enlarged again too."""
+    play, jpeg = f"play {table.version}", encode_jpeg(mount.crop(picture), max_side_px=600)
+    table.hear(Call(play, Stage.FINAL, 0.0, line, question, photo=lambda: Photo(jpeg, jpeg)))
+    return play
+
+
+def export_and_check(table, folder):
+    exported = CliRunner().invoke(tableside, ["export", "labelled", str(folder), "--data", str(table.store.folder)])
+    assert exported.exit_code == 0, exported.output
+    (truth,) = folder.rglob("truth.json")
+    checked = CliRunner().invoke(tableside, ["check", str(folder), "--json"], catch_exceptions=False)
+    return truth.parent, json.loads(truth.read_text())["frames"], json.loads(checked.stdout)
+
+
+def test_confirmed_and_corrected_throws_read_back(table, tmp_path):
+    stage, document = YanoStage(1), yano()[1]
+    mount = board_named("yano").mount(document)
+    photos.note_calibration(table.store, "yano", json.dumps(document).encode())
+
+    def lying(text):
+        loose = {sphere: np.array([3.0 * place - 10.5, 12.0]) for place, sphere in enumerate(SPHERES)}
+        return stage.picture(loose | {sphere: HOLE_PLACES[hole] for hole, sphere in throw(text)["holes"].items()})
+
+    begin(table, "free-play", ["Ann"])
+    hear(table, mount, lying("red"), throw("red"))
+    table.confirm(HOST, hear(table, mount, lying("blue>red"), throw("blue>red"), "Is it?"))
+    table.confirm(HOST, hear(table, mount, lying("green"), throw(""), "Is it?"), throw("green"))
+    hear(table, mount, lying("yellow>blue"), throw("orange>blue"))
+    table.correct(HOST, 4, throw("yellow>blue"))
+    hear(table, mount, lying("red>white"), throw("red>white"))
+    table.correct(HOST, 6, throw("orange>white"))  # The players and the camera disagree.
+    bluff(table)
+    table.correct(HOST, 1, throw("white"))
+
+    folder, frames, checked = export_and_check(table, tmp_path / "out")
+    assert [label["verdict"] for label in frames.values()] == ["confirmed", "corrected", "corrected", "corrected"]
+    assert checked["figures"]["right"] == {"count": 3, "of": 4}
+    assert ["00001-0006.jpg" in miss for miss in checked["misses"]] == [True]
+    (folder / "calibration.json").unlink()  # Now the two calibration photos must do.
+    again = CliRunner().invoke(tableside, ["check", str(folder), "--json"], catch_exceptions=False)
+    assert json.loads(again.stdout)["figures"]["right"] == {"count": 3, "of": 4}
+
+
+def test_tablero_labels_are_in_the_cameras_squares_after_ends_are_swapped(table, tmp_path):
+    painter, board = Painter(seed=0), board_named("tablero")
+    document = board.calibrate(painter.calibration_photos()[0], None)
+    photos.note_calibration(table.store, "tablero", json.dumps(document).encode())
+    position = SETUP.moved("d4", "c3")
+    glasses = {square: 0.5 * (square in position.full) for square in position.squares}
+    picture = painter.paint(Scene(glasses=glasses, dice=(Die(2, (2.5, 4.5)), Die(4, (4.5, 3.5)))))
+    begin(table, "tablero", ["Ann", "Bo"])
+    table.act(HOST, do("ruling", kind="board", glasses=position.to_json()))
+    table.act(HOST, do("swap-ends"))
+    table.confirm(HOST, hear(table, board.mount(document), picture, do("queen", dice=[4, 2]), "Is it?"))
+
+    _, frames, checked = export_and_check(table, tmp_path / "out")
+    assert [(label["glasses"], label["dice"]) for label in frames.values()] == [(glasses, [2, 4])]
+    assert (checked["figures"]["right"], checked["figures"]["dice right"]) == ({"count": 1, "of": 1},) * 2

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from livetable.checkup.disk import check_disk, check_history
-from livetable.checkup.findings import Callers, Finding
+from livetable.checkup.findings import Finding
 from livetable.checkup.sight import check_sight
 from livetable.mounts import Mounts
 from livetable.sensors.listener import Listener, open_rig
@@ -68,7 +68,7 @@ def examine_server(wiring: "Wiring") -> Iterator[Finding]:
         yield _NO_RIG
     yield check_disk(wiring.data)
     yield from check_history(wiring.data)
-    yield check_address(site.address(), seen=site.part(Callers).seen)
+    yield check_address(site.address(), seen=site.reached)
     yield check_sleep()
     if settings.mqtt:
         yield _broker(link, troubles.get("mqtt", "It is still starting."))

@@ -28,6 +28,8 @@ class Site:
     needs_calibration: Callable[[], bool] = lambda: False
     #: Set from a phone, since the wall has no pointer.
     muted: bool = False
+    #: Some other device has reached this server. None ever does on a Wi-Fi that isolates its guests.
+    reached: bool = False
     streams: Streams = field(default_factory=Streams)
     started: threading.Event = field(default_factory=threading.Event)
     relay: Relay = field(init=False)

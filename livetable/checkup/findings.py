@@ -19,10 +19,3 @@ class Checkup:
     """How a running server checks itself."""
 
     run: Callable[[], Sequence[Finding]]
-
-
-@dataclass
-class Callers:
-    """Whether any other device has reached this server. None ever does on a Wi-Fi that isolates its guests."""
-
-    seen: bool = False

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from livetable.checkup.findings import Callers, Checkup
+from livetable.checkup.findings import Checkup
 from tableside import folder
 from tableside.wiring import Wiring
 
@@ -12,7 +12,6 @@ from tableside.wiring import Wiring
 def service(wiring: Wiring) -> Iterator[None]:
     from tableside.doctor import examine_server
 
-    wiring.site.provide(Callers())
     wiring.site.provide(Checkup(lambda: list(examine_server(wiring))))
     with folder.advertising(wiring.data, wiring.settings.host, wiring.port):
         yield

@@ -71,6 +71,11 @@ def test_a_running_server_is_asked_and_knows_whether_a_phone_has_come(serve):
     assert not folder.is_served(server.data)
 
 
+def test_noting_a_phone_does_not_wait_for_the_services(server, monkeypatch):
+    monkeypatch.setattr(server.site.started, "wait", lambda timeout: 1 / 0)
+    assert (server.stranger().get("/healthz")[0], server.site.reached) == (200, True)
+
+
 def test_the_sample_address_opens(tmp_path):
     shutil.copy(Path(__file__).parents[1] / "formats/serving-1.json", tmp_path / folder.ADDRESS)
     assert folder.served_at(tmp_path) == ("127.0.0.1", 8123)

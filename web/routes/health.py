@@ -5,7 +5,7 @@ from dataclasses import asdict
 from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
 
-from livetable.checkup.findings import Callers, Checkup
+from livetable.checkup.findings import Checkup
 from web.access.guards import host_only, is_local
 from web.menu import Link
 from web.site import site
@@ -16,8 +16,8 @@ LINKS = (Link("Health", "/health", host=True),)
 
 @blueprint.before_app_request
 def note_caller() -> None:
-    if (callers := site().find(Callers)) and not callers.seen and not is_local():
-        callers.seen = True
+    if not is_local():
+        site().reached = True
 
 
 @blueprint.get("/health")

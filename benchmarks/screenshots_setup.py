@@ -42,8 +42,8 @@ class Walk:
         for selector in showing:
             self.page.wait_for_selector(selector)
         self.page.wait_for_load_state()
-        self.page.wait_for_function("[...document.images].every((image) => image.complete)")
         self.page.wait_for_timeout(800)  # For the live picture to catch up with the advice.
+        self.page.evaluate("Promise.allSettled([...document.images].map((image) => image.decode())).then(() => {})")
         return decode_picture(self.page.screenshot())
 
 

@@ -70,10 +70,11 @@ def samples(rng: Generator, shot: Shot, bare: Picture, glasses: dict[str, float]
     warps = square_warps(shot.camera, places)
     hidden = cut(shot.hand.astype(np.float32), warps, PATCH_SIZE)[:, 30:70, 14:50].mean(axis=(1, 2))
     present = np.array([square in glasses for square in SQUARES])
-    apart = np.linalg.norm(places[:, None] - places[present], axis=2).min(axis=1)
-    keep = present | (rng.random(len(SQUARES)) < np.where(hidden > 0, 0.55, np.where(apart < 1.5, 0.3, 0.17)))
-    kept = [warp for warp, wanted in zip(warps, keep, strict=True) if wanted]
-    patches = np.concatenate([cut(softened(p, shot.camera), kept, PATCH_SIZE) for p in (picture, bare)], axis=3)
+    seen, bare = (cut(softened(p, shot.camera), warps, PATCH_SIZE) for p in (picture, bare))
+    # Most bare squares teach nothing, so those that have changed are kept more often.
+    change = np.abs(seen[:, 30:70, 14:50].astype(np.int16) - bare[:, 30:70, 14:50]).mean(axis=(1, 2, 3))
+    keep = present | (rng.random(len(SQUARES)) < np.clip((change - change.min()) / 14, 0.12, 0.6))
+    patches = np.concatenate([seen[keep], bare[keep]], axis=3)
     steep = steepness(shot.camera, places) + rng.normal(0, 0.06)
     labels = np.column_stack([steep, present, [glasses.get(square, 0) for square in SQUARES], hidden])
     return patches, labels[keep].astype(np.float32)

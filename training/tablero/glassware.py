@@ -12,10 +12,10 @@ from training.tablero.tracer import AIR, BANDS, DRINK, FOAM, GLASS, Body, floats
 
 #: Blue, green and red absorbed in a square's length, and how often each drink is poured.
 DRINKS = {
-    "cider": ((1.3, 0.25, 0.06), 0.2),
-    "lager": ((2.8, 0.5, 0.12), 0.3),
-    "amber": ((5.5, 1.6, 0.4), 0.2),
-    "brown": ((12.0, 5.5, 2.2), 0.08),
+    "cider": ((1.0, 0.22, 0.06), 0.24),
+    "lager": ((2.1, 0.42, 0.12), 0.3),
+    "amber": ((4.5, 1.4, 0.35), 0.18),
+    "brown": ((12.0, 5.5, 2.2), 0.06),
     "stout": ((45.0, 30.0, 18.0), 0.19),
     "red": ((4.0, 6.0, 0.8), 0.03),
 }
@@ -58,7 +58,7 @@ def random_drink(rng: Generator) -> Drink:
     )
     foam = rng.uniform(0.7, 0.95) * (1 - rng.uniform(0.05, 0.55 if absorption[2] > 2 else 0.3) * np.array([1, 0.4, 0]))
     return Drink(
-        absorption, rng.choice([0, 0, rng.uniform(0, 0.6), rng.uniform(0, 3)]), foam, rng.choice([0, 0.4, 0.7])
+        absorption, rng.choice([0, 0, 0, rng.uniform(0, 0.6), rng.uniform(0, 3)]), foam, rng.choice([0, 0.4, 0.7])
     )
 
 
@@ -74,7 +74,7 @@ def random_design(rng: Generator) -> Design:
     thin = kind == "plastic"
     waist = rim * (1 + taper) / 2 * (u(0.9, 1.1) if kind == "any" else 1)
     tint = u(0, 0.25) * np.array([u(0.3, 1), 0.3, 1]) if rng.random() < 0.94 else u(0, 2.5, 3)
-    veil = u(0, 0.12) if rng.random() < (0.6 if thin else 0.15) else 0
+    veil = u(0.02, 0.2 if thin else 0.12) if rng.random() < (0.8 if thin else 0.15) else 0
     facets = int(rng.integers(6, 16)) if rng.random() < 0.15 else 0
     bottom = height * u(0.25, 0.5)
     logo = (u(1, 2.6), bottom, bottom + height * u(0.2, 0.42)) if rng.random() < 0.22 else (1, 0, 0)

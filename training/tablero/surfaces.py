@@ -133,11 +133,11 @@ def random_surfaces(rng: Generator) -> Surfaces:
 
 
 def stained(rng: Generator, surfaces: Surfaces) -> Surfaces:
-    """With puddles of beer, wet rings and crumbs on the board."""
+    """With puddles of beer, wet rings, bottle caps, coins and crumbs on the board."""
     board, size = surfaces.board.copy(), 128
     radius = np.hypot(*np.mgrid[-1 : 1 : size * 1j, -1 : 1 : size * 1j])
-    for _ in range(rng.integers(1, 7)):
-        if rng.random() < 0.55:
+    for _ in range(rng.integers(2, 10)):
+        if rng.random() < 0.45:
             depth = rng.uniform(0.15, 0.65) - radius + 0.12 * noise(rng, size, 28, 28)
         else:
             depth = (
@@ -148,7 +148,13 @@ def stained(rng: Generator, surfaces: Surfaces) -> Surfaces:
         window = board[y : y + size, x : x + size]
         window *= 1 - wet * (1 - np.exp(-np.array([1, 0.4, 0.2]) * rng.uniform(0.1, 1.6) - rng.uniform(0, 0.3)))
         glint = wet * (1 - wet) * np.maximum(noise(rng, size, 8, 8), 0)[..., None]
-        window += rng.choice([0, 1]) * (glint * rng.uniform(0, 1.5) + wet * rng.uniform(0, 0.06))
+        window += glint * rng.uniform(0, 1.5) + wet * rng.choice([0, rng.uniform(0, 0.06)])
+    for _ in range(rng.integers(4)):
+        middle, reach, paint = rng.integers(0, BOARD_PX, 2), rng.uniform(13, 24), any_colour(rng)
+        cv2.circle(board, (middle + rng.integers(-4, 5, 2)).tolist(), int(reach), (0.2 * paint).tolist(), -1)
+        for share in (1, *sorted(rng.uniform(0.2, 0.9, rng.integers(4)), reverse=True)):
+            cv2.circle(board, middle.tolist(), int(reach * share), paint.tolist(), -1)
+            paint = paint * rng.uniform(0.5, 1.2) if rng.random() < 0.5 else rng.uniform(0.2, 0.8) + 0.2 * paint
     if rng.random() < 0.3:
         scribble(rng, board, 3, 5)
     return replace(surfaces, board=board)

@@ -116,7 +116,7 @@ class RandomTable:
         if "tint" in conditions:
             gains = gains * np.exp(rng.normal(0, 0.25, 3))
         if "dim" in conditions:
-            gains, noisier = gains * rng.uniform(0.15, 0.6), rng.uniform(1, 2.5)
+            gains, noisier = gains * rng.uniform(0.15, 0.6), rng.uniform(1, 3)
         return self._webcam.develop(rng, light, gains, noisier)
 
     def _glasses(self, moment: Moment) -> list[Body]:

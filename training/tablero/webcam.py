@@ -18,7 +18,7 @@ def random_lighting(rng: Generator) -> Lighting:
     for index in range(rng.integers(1, 4)):
         up, around = np.radians(u(25 if index else 32, 88)), u(0, 2 * np.pi)
         colour = np.exp(np.array([-1, 0, 0.6]) * rng.normal(0, 0.2))
-        if index and rng.random() < 0.4:
+        if index and rng.random() < 0.5:
             colour = any_colour(rng)
         towards = np.cos(up) * np.cos(around), np.cos(up) * np.sin(around), np.sin(up)
         lamps.append(np.r_[towards, colour / colour.max() * (u(0.1, 0.8) if index else 1), np.exp(u(-2.8, -0.6))])

@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 from livetable.calls import Call, Cue, Expectation
 from livetable.store import Store, StoreError, log
 from livetable.store.log import Origin
+from livetable.table import unanswered
 from livetable.table.book import Book
 from livetable.table.changes import Changes
 from livetable.table.house import HouseKeeping
@@ -30,7 +31,7 @@ class Core:
     """Every method wants the lock held."""
 
     def __init__(self, store: Store) -> None:
-        self.store, self.changes, self.plays = store, Changes(), OpenPlays()
+        self.store, self.changes = store, Changes()
         self.house = HouseKeeping(store, self.changes, self.play_on)
         self.listeners: list[Listener] = []
         self.cue: Cue | None = None
@@ -40,7 +41,21 @@ class Core:
         self.shown: tuple[int, float] | None = None
         self.pauses = 0
         self.book = self._resume()
+        waiting = unanswered.recall(store, self.book) if self.book else []
+        if waiting is None:
+            self.troubles["restart"] = unanswered.MISSED
+        self.plays = OpenPlays(waiting or ())
         self.publish()
+
+    def close(self) -> None:
+        """A provisional play is kept too, since the next referee will not call what it finds lying there."""
+        if not self.changes.closed:
+            unanswered.keep(self.store, self.book, (play for play in self.plays if play.final or play.call.action))
+        self.changes.close()
+        self.store.close()
+
+    def _keep_questions(self) -> None:
+        unanswered.keep(self.store, self.book, (play for play in self.plays if play.final))
 
     def _resume(self) -> Book | None:
         try:
@@ -76,6 +91,7 @@ class Core:
 
     def _announce(self) -> None:
         self.troubles.pop("disk", None)
+        self.troubles.pop("restart", None)
         self.publish()
         events = worded(self.book.announcement.events if self.book else (), forfeits=self.changes.forfeits)
         for listener in tuple(self.listeners):
@@ -109,6 +125,7 @@ class Core:
     def _turn_to(self, book: Book | None) -> None:
         self.book, self.shown = book, None
         self.plays.settle_all()
+        self._keep_questions()
         self._announce()
 
     def commit(self, change: Change, origin: Origin, key: str | None = None, play: OpenPlay | None = None) -> None:
@@ -149,4 +166,5 @@ class Core:
                 self.plays.doubt("The rules do not allow this now. What happened?", only_first=True)
             except StoreError:
                 self.plays.doubt("This could not be saved. Confirm it once there is room on the disk.", only_first=True)
+        self._keep_questions()
         self.publish()

@@ -1,6 +1,7 @@
 """The plays that a referee has called and that do not count yet, oldest first."""
 
 from collections import deque
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -28,15 +29,18 @@ class OpenPlay:
 
 
 class OpenPlays:
-    def __init__(self) -> None:
-        self._open: dict[str, OpenPlay] = {}
+    def __init__(self, plays: Iterable[OpenPlay] = ()) -> None:
+        self._open = {play.call.play: play for play in plays}
         self._settled: deque[str] = deque(maxlen=REMEMBERED_PLAYS)
         #: The play that a person answered last, so that a second tap on that answer is no error.
         self.last_answered: str | None = None
 
+    def __iter__(self) -> Iterator[OpenPlay]:
+        return iter(self._open.values())
+
     @property
     def first(self) -> OpenPlay | None:
-        return next(iter(self._open.values()), None)
+        return next(iter(self), None)
 
     @property
     def waiting(self) -> int:

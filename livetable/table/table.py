@@ -30,8 +30,7 @@ class Table(Window):
 
     def close(self) -> None:
         with self._lock:
-            self._core.changes.close()
-            self.store.close()
+            self._core.close()
 
     def listen(self, listener: Listener) -> None:
         """The listener runs under the table's lock, so it must not wait for anything."""

@@ -1,5 +1,6 @@
 """The demo's players: which game they start, and what they do next."""
 
+from collections.abc import Container
 from random import Random
 
 from livetable.table import Table
@@ -35,6 +36,12 @@ def header_for(name: str) -> Line:
 
 def game_after(name: str) -> str:
     return GAME_NAMES[(GAME_NAMES.index(name) + 1) % len(GAME_NAMES)]
+
+
+def first_playable(name: str, unusable_boards: Container[str]) -> str | None:
+    place = GAME_NAMES.index(name)
+    tour = GAME_NAMES[place:] + GAME_NAMES[:place]
+    return next((game for game in tour if game_named(game).about.board not in unusable_boards), None)
 
 
 def has_run_long(match: MatchView) -> bool:

@@ -5,7 +5,7 @@ import threading
 from contextlib import suppress
 from random import Random
 
-from calibration.document import Document
+from livetable.boards import Mount, board_named
 from livetable.table import Table
 from livetable.views import MatchView, Snapshot
 from scorer.refusals import Illegal
@@ -30,6 +30,8 @@ class Director:
         self._table_seed = self._rng.randrange(2**16) if seed is None else seed
         self._studios: dict[str, Studio] = {}
         self._studios_lock = threading.Lock()
+        #: The boards that could not be calibrated, which the tour leaves out.
+        self._unusable: set[str] = set()
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, name="director", daemon=True)
         self.automatic = True
@@ -45,8 +47,15 @@ class Director:
                 self._studios[board] = Studio(board, virtual_table(board, self._table_seed))
             return self._studios[board]
 
-    def calibration(self, board: str) -> Document:
-        return self.studio(board).calibration
+    def mount(self, board: str) -> Mount:
+        try:
+            return board_named(board).mount(self.studio(board).calibration)
+        except Exception:
+            self._unusable.add(board)
+            self._table.show_status(
+                f"demo {board}", f"The demo leaves out {board.capitalize()}: it would not calibrate."
+            )
+            raise
 
     def source(self, board: str) -> FrameSource:
         return PacedCamera(self.studio(board))
@@ -100,8 +109,15 @@ class Director:
                 return
             for request in snapshot.match.seat_requests:
                 self._table.answer_seat_request(cast.CAST, request.id, approve=True)
-            if self._is_time(snapshot, snapshot.match):
+            if snapshot.match.about.board in self._unusable:
+                self._skip(snapshot.match)
+            elif self._is_time(snapshot, snapshot.match):
                 self._go_on(snapshot, snapshot.match)
+
+    def _skip(self, match: MatchView) -> None:
+        """A match that a visitor started is theirs to tap in."""
+        if self.automatic and (match.id == self._own_match or match.over):
+            self._next_game(match.about.name)
 
     def _is_time(self, snapshot: Snapshot, match: MatchView) -> bool:
         studio, pending = self.studio(match.about.board), snapshot.pending
@@ -131,7 +147,10 @@ class Director:
             self._roll_asked = False
 
     def _next_game(self, game: str) -> None:
-        asked = self._roll_asked
-        self.play(game)
+        """That game, or the first after it whose board can be played."""
+        asked, playable = self._roll_asked, cast.first_playable(game, self._unusable)
+        if playable is None:
+            return
+        self.play(playable)
         if asked:
             self.roll()

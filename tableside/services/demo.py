@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
-from livetable.boards import board_named
 from livetable.stations import Supplied
 from livetable.watching import Watching
 from tableside.wiring import Wiring
@@ -19,8 +18,7 @@ def service(wiring: Wiring) -> Iterator[None]:
     from tableside.demo.director import Director  # It draws with OpenCV, which a table of taps never loads.
 
     director = Director(wiring.table)
-    stations = Supplied(lambda board: board_named(board).mount(director.calibration(board)), director.source)
-    watching = Watching(wiring.table, stations)
+    watching = Watching(wiring.table, Supplied(director.mount, director.source))
     wiring.site.provide(CameraView(watching.view_jpeg))
     wiring.site.provide(Demo(director.roll, director.resume, lambda: director.automatic, director.play))
     with ExitStack() as stack:

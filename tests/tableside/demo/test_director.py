@@ -3,10 +3,13 @@ from random import Random
 
 import pytest
 
+from calibration.document import CalibrationError
 from livetable.calls import Call, Cue, Stage
+from livetable.stations import Supplied
 from livetable.store import Store
 from livetable.table import Table
 from livetable.views import WALL, Viewer
+from livetable.watching import Watching
 from scorer.catalogue import all_games
 from scorer.values.errors import TablesideError
 from tableside.demo import director as directing
@@ -25,6 +28,9 @@ class Caller:
         self.throws += 1
         action = {"do": "throw", **some_throw(expectation.wanted, self.rng)}
         self.table.hear(Call(f"throw {self.throws}", Stage.FINAL, t, action, self.question))
+
+    def calibration_photos(self):
+        raise CalibrationError("no board was found")
 
     def busy(self, t):
         return False
@@ -93,6 +99,32 @@ def test_it_waits_while_the_table_is_paused_or_unwatched(table, caller):
     table.show_cue(None)
     run(director, 10)
     assert caller.throws == 0
+
+
+def test_the_tour_passes_over_a_board_that_will_not_calibrate(table, caller):
+    director, games = Director(table, seed=1), []
+    table.listen(lambda standing, events: games.append(standing["game"]))
+    director.play("tri-bones")
+    watching = Watching(table, Supplied(director.mount, director.source))
+    watching.start()
+    try:
+        until(lambda: director.step() or len(table.snapshot(WALL).troubles) == 4)
+    finally:
+        watching.stop()
+    run(director, 5)
+    assert games == ["tri-bones", "tablero", "high-score"]
+    assert "leaves out Tablero" in table.snapshot(WALL).troubles["demo tablero"]
+
+
+def test_a_visitors_match_on_such_a_board_is_left_to_their_taps(table, caller):
+    director = Director(table, seed=1)
+    with pytest.raises(CalibrationError):
+        director.mount("tablero")
+    table.start(Viewer("a phone"), {"game": "tablero", "players": ["Ann", "Bo"]})
+    run(director, 5)
+    assert table.act(Viewer("a phone"), {"do": "end"})["game"] == "tablero"
+    run(director, 1)
+    assert table.snapshot(WALL).standing["game"] == "high-score"
 
 
 def test_an_unknown_game_is_refused(table):

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from calibration.document import CalibrationError, load_document
-from livetable.boards import Board, Mount, board_named
+from livetable.boards import Board, Mount, Sparing, board_named
 from livetable.calls import Call, Expectation
 from scorer.values.errors import TablesideError
 from vision.sources import frames
@@ -27,6 +27,6 @@ def open_calibration(path: Path) -> tuple[Board, Mount]:
 
 def calls_in(board: Board, mount: Mount, source: str) -> Iterator[Call]:
     watcher, expectation = mount.watcher(), Expectation(board.name, board.free_watch)
-    for frame in frames(source):
+    for frame in frames(source, watcher.wants if isinstance(watcher, Sparing) else None):
         yield from watcher.see(frame.picture, frame.t, expectation)
     yield from watcher.finish()

@@ -9,13 +9,15 @@ from calibration.types import Array, Picture
 
 #: The smallest thing that matters is shrunk to this many pixels across.
 _THING_PX = 5.0
-#: On this scale a change of light is an offset. The 24 keeps the noise of dark pixels from being magnified.
-_LOG = np.round(100 * np.log((np.arange(256) + 24) / 24)).astype(np.uint8)
+#: On this scale a change of light is an offset. The 40 keeps the noise of dark pixels from being magnified.
+_LOG = np.round(125 * np.log((np.arange(256) + 40) / 40)).astype(np.uint8)
 #: Changes wider than this many small pixels are light: a flash, a dimmer, the bands of a flickering lamp.
 _LIGHT_PX = 13
-#: The least change that counts, in `_LOG` steps (about 1% of brightness each), and its multiple of the mean noise.
+#: The least change that counts, in `_LOG` steps (about 1% of brightness each).
 _LEAST_CHANGE = 7.0
-_NOISE_MULTIPLE = 4.5
+#: In a noisy picture it is this multiple of the change that four pixels in five stay under, up to a limit.
+_NOISE_MULTIPLE = 4.0
+_MOST_CHANGE = 45.0
 #: A pixel may change by this share of the contrast around it, since a creeping or refocusing picture does that.
 _EDGE_SHARE = 0.2
 #: Noise strikes lone pixels, so a change counts only where this many of a 3x3 block share it.
@@ -41,7 +43,6 @@ class MotionSensor:
         self._anchor: Array | None = None
         self._slack: Array = np.zeros(0, np.uint8)
         self._levelled: Array = np.zeros(0, np.uint8)
-        self._noise = 0.0
 
     def see(self, picture: Picture) -> tuple[bool, ...]:
         """For each zone, whether it has moved. The first frame counts as movement."""
@@ -69,18 +70,17 @@ class MotionSensor:
 
     def _set_anchor(self, small: Array) -> None:
         self._anchor = small
-        self._slack = cv2.convertScaleAbs(cv2.morphologyEx(small, cv2.MORPH_GRADIENT, _NEIGHBOURS), alpha=_EDGE_SHARE)
+        blue, green, red = cv2.split(cv2.morphologyEx(small, cv2.MORPH_GRADIENT, _NEIGHBOURS))
+        self._slack = cv2.convertScaleAbs(cv2.max(cv2.max(blue, green), red), alpha=_EDGE_SHARE)
 
     def _changed(self, small: Array, anchor: Array) -> Array:
         light = cv2.blur(cv2.subtract(small, anchor, dtype=cv2.CV_16S), (_LIGHT_PX, _LIGHT_PX))
         self._levelled = cv2.add(anchor, light, dtype=cv2.CV_8U)
-        change = cv2.absdiff(small, self._levelled)
-        # The noise is the quietest that the picture has lately been: it follows a fall at once and a rise slowly.
-        level = max(cv2.mean(change)[:3])
-        self._noise = level if not self._noise else min(level, self._noise * 1.03 + 0.01)
-        blue, green, red = cv2.split(cv2.subtract(change, self._slack))
-        least = max(_LEAST_CHANGE, _NOISE_MULTIPLE * self._noise)
-        _, changed = cv2.threshold(cv2.max(cv2.max(blue, green), red), least, 1, cv2.THRESH_BINARY)
+        blue, green, red = cv2.split(cv2.absdiff(small, self._levelled))
+        change = cv2.max(cv2.max(blue, green), red)
+        usual = np.sort(change[::3, ::3], axis=None)
+        least = min(max(_LEAST_CHANGE, _NOISE_MULTIPLE * float(usual[len(usual) * 4 // 5])), _MOST_CHANGE)
+        _, changed = cv2.threshold(cv2.subtract(change, self._slack), least, 1, cv2.THRESH_BINARY)
         return cv2.threshold(cv2.boxFilter(changed, -1, (3, 3), normalize=False), _TOGETHER - 1, 1, cv2.THRESH_BINARY)[
             1
         ]

@@ -2,7 +2,7 @@
 
 import importlib
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 from livetable.calls import Call, Cue, Expectation
 from scorer.values.errors import TablesideError
@@ -40,6 +40,13 @@ class Watcher(Protocol):
 
     def finish(self) -> list[Call]:
         """The pictures have stopped, for good or for a while: the last word on a play that is still open."""
+
+
+@runtime_checkable
+class Sparing(Protocol):
+    """A watcher that passes over some frames, and can say which beforehand."""
+
+    def wants(self, t: float) -> bool: ...
 
 
 class Mount(Protocol):

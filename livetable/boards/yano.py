@@ -68,6 +68,9 @@ class YanoWatcher:
     def notice(self) -> str | None:
         return self._referee.notice
 
+    def wants(self, t: float) -> bool:
+        return self._settler.wants(t)
+
     def see(self, picture: Picture, t: float, expectation: Expectation) -> list[Call]:
         self._t, calls = t, self._referee.expect(expectation, t)
         in_play = expectation.wanted.in_play if isinstance(expectation.wanted, ThrowExpected) else SPHERES

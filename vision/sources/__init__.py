@@ -1,6 +1,6 @@
 """Where pictures come from. OpenCV is loaded only when a source is opened."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 
 from calibration.types import Picture
@@ -13,13 +13,13 @@ __all__ = ["describe", "frames", "is_recording", "open_source", "take_picture"]
 _WARM_UP_S = 2.0
 
 
-def open_source(spec: str, *, paced: bool = False) -> FrameSource:
-    """A video file comes as fast as it decodes unless `paced`."""
+def open_source(spec: str, *, paced: bool = False, wanted: Callable[[float], bool] | None = None) -> FrameSource:
+    """Unless `paced`, a video file comes as fast as it decodes, less the frames whose times are not `wanted`."""
     kind = kind_of(spec)
     if kind is Kind.RECORDING:
         from vision.sources.recording import Paced, Recording
 
-        return Paced(Recording(spec, threads=1)) if paced else Recording(spec)
+        return Paced(Recording(spec, threads=1)) if paced else Recording(spec, wanted=wanted)
     if kind is Kind.STREAM:
         from vision.sources.stream import open_stream
 
@@ -31,8 +31,8 @@ def open_source(spec: str, *, paced: bool = False) -> FrameSource:
     return WithoutRepeats(PiCamera(spec) if kind is Kind.PI else UsbCamera(spec), describe(spec))
 
 
-def frames(spec: str) -> Iterator[Frame]:
-    with closing(open_source(spec)) as source:
+def frames(spec: str, wanted: Callable[[float], bool] | None = None) -> Iterator[Frame]:
+    with closing(open_source(spec, wanted=wanted)) as source:
         while (frame := source.read()) is not None:
             yield frame
 

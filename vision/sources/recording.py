@@ -17,10 +17,12 @@ _DECODING_THREADS = 2
 
 
 class Recording:
-    """Gives every frame, as fast as it decodes, at the time that the file records for it."""
+    """Gives every frame that is wanted, as fast as it decodes, at the time that the file records for it."""
 
-    def __init__(self, spec: str, threads: int = _DECODING_THREADS) -> None:
-        self._name = describe(spec)
+    def __init__(
+        self, spec: str, threads: int = _DECODING_THREADS, wanted: Callable[[float], bool] | None = None
+    ) -> None:
+        self._name, self._wanted = describe(spec), wanted
         path = Path(os.path.expanduser(spec)).absolute()  # noqa: PTH111 - pathlib's raises for an unknown user.
         try:
             path.open("rb").close()
@@ -36,16 +38,17 @@ class Recording:
         self._t: float | None = None
 
     def read(self) -> Frame | None:
-        ok, picture = self._capture.read()
-        if not ok:
-            self._check_ending()
-            return None
-        stamp = self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
-        if self._t is None:
-            self._t = max(0.0, stamp)
-        else:  # Raw streams carry no times, and joined files start again.
-            self._t = stamp if stamp > self._t else self._t + self._step_s
-        return Frame(picture, self._t)
+        while self._capture.grab():
+            stamp = self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
+            if self._t is None:
+                self._t = max(0.0, stamp)
+            else:  # Raw streams carry no times, and joined files start again.
+                self._t = stamp if stamp > self._t else self._t + self._step_s
+            # Turning a decoded frame into a picture costs about as much again as decoding it.
+            if (self._wanted is None or self._wanted(self._t)) and (retrieved := self._capture.retrieve())[0]:
+                return Frame(retrieved[1], self._t)
+        self._check_ending()
+        return None
 
     def close(self) -> None:
         self._capture.release()

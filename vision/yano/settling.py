@@ -25,6 +25,9 @@ _SELDOM_S = 1.0
 #: Movement for this long may be a strobe or a shaking camera, so two readings that agree count as stillness.
 _RESTLESS_S = 3.0
 _RETRY_S = 2.0
+#: Frames are passed over for this long while things move, and while nothing has for a second. In between, all count.
+_BUSY_STEP_S = 0.12
+_IDLE_STEP_S = 0.19
 #: In sphere widths: less is the same place.
 SAME_PLACE = 0.3
 
@@ -50,6 +53,11 @@ class Settler:
         self._to_picture: Array | None = None
         self._inner_at = self._outer_at = self._looked_at = self._calm_at = -math.inf
         self._disturbed = False
+        self._next_at = -math.inf
+
+    def wants(self, t: float) -> bool:
+        """Whether a frame of this time would be looked at, so that a source need not finish decoding the others."""
+        return t >= self._next_at
 
     @property
     def moving(self) -> bool:
@@ -58,6 +66,8 @@ class Settler:
 
     def see(self, picture: Picture, t: float, in_play: Collection[Colour], *, again: bool = False) -> Rest | None:
         """`again` asks for another look even if nothing has moved."""
+        if not self.wants(t):
+            return None
         if picture.shape != self._shape:
             self._shape, self._to_picture, self._calm_at = picture.shape, None, t
             self._aim(picture, self._reader.unmoved(picture))
@@ -68,6 +78,8 @@ class Settler:
         self._disturbed |= inner
         if inner or outer:
             self._trail.add(picture, t)
+        idle = t - max(self._inner_at, self._outer_at) > _SELDOM_S
+        self._next_at = t + (_BUSY_STEP_S if inner else _IDLE_STEP_S if idle else 0)
         still = t - self._inner_at >= _SETTLE_S
         if not (self._due(t, again) if still else t - self._calm_at > _RESTLESS_S and t - self._looked_at >= _SELDOM_S):
             return None
@@ -106,7 +118,7 @@ class Settler:
         return rest
 
     def _aim(self, picture: Picture, to_picture: Array) -> None:
-        """Lays the two zones over the table where it now is: the circle with a sphere's width to spare, and the rest."""
+        """Lays two zones over the table where it now is: the circle with a little to spare, and the rest."""
         reader, shrink = self._reader, max(1, picture.shape[1] // 320)
         middle = reader.circle.mean(0)
         wider = 1 + 0.6 * SPHERE_PX / np.linalg.norm(reader.circle - middle, axis=1).mean()

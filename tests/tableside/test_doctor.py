@@ -1,8 +1,11 @@
 import json
+import os
 import shutil
 import socket
+import threading
 import time
-from functools import cache
+from functools import cache, reduce
+from operator import xor
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -130,3 +133,24 @@ def test_a_camera_that_has_turned_away_does_not_pass(tmp_path):
     mounts.save("yano", document, "0")
     *_, fit = check_sight(mounts, lambda spec: np.roll(picture, 480, axis=1))
     assert (fit.part, fit.verdict in ("warning", "problem")) == ("calibration", True)
+
+
+@pytest.mark.skipif(not hasattr(os, "openpty"), reason="it needs a pseudo-terminal")
+@pytest.mark.parametrize(("holes", "verdict", "word"), [("0100000", "ok", "works"), ("010000?", "warning", "purple")])
+def test_a_rig_is_listened_to(tmp_path, holes, verdict, word):
+    (ours, theirs), done, body = os.openpty(), threading.Event(), f"TSP,1,{holes}"
+
+    def speak():
+        while not done.wait(0.05):
+            os.write(ours, f"${body}*{reduce(xor, body.encode()):02X}\r\n".encode())
+
+    rig = threading.Thread(target=speak)
+    rig.start()
+    try:
+        found = doctor(tmp_path, "--serial", os.ttyname(theirs))[1]["sensors"]
+    finally:
+        done.set()
+        rig.join()
+        os.close(ours)
+        os.close(theirs)
+    assert (found.verdict, word in found.found) == (verdict, True)

@@ -1,10 +1,13 @@
+import io
 import json
+import zipfile
 from contextlib import closing
 
 import numpy as np
 import pytest
 from click.testing import CliRunner
 
+from calibration.document import save_document
 from livetable.boards import board_named
 from livetable.calls import Call, Photo, Stage
 from livetable.history import photos
@@ -19,6 +22,8 @@ from tests.livetable.history.nights import begin, bluff
 from tests.livetable.table.setting import Bar
 from tests.scorer.transcript import do, throw
 from tests.tableside.test_doctor import yano
+from tests.waiting import until
+from tests.web.test_history import download
 from vision.pictures import encode_jpeg
 
 
@@ -87,3 +92,15 @@ def test_tablero_labels_are_in_the_cameras_squares_after_ends_are_swapped(table,
     _, frames, checked = export_and_check(table, tmp_path / "out")
     assert [(label["glasses"], label["dice"]) for label in frames.values()] == [(glasses, [2, 4])]
     assert (checked["figures"]["right"], checked["figures"]["dice right"]) == ({"count": 1, "of": 1},) * 2
+
+
+def test_the_host_downloads_the_same_from_a_server_that_noted_its_calibration(serve, tmp_path):
+    picture, document = yano()
+    save_document(tmp_path / "given.json", document)
+    server = serve(calibration=tmp_path / "given.json")
+    until(lambda: server.table.store.rows("SELECT 1 FROM calibrations"))
+    server.start("free-play", ["Ann"])
+    server.table.confirm(HOST, hear(server.table, board_named("yano").mount(document), picture, throw("red"), "Is it?"))
+    with zipfile.ZipFile(io.BytesIO(download(server, "/history/labelled.zip"))) as packed:
+        assert list(json.loads(packed.read("yano-1/truth.json"))["frames"]) == ["00001-0001.jpg"]
+        assert json.loads(packed.read("yano-1/calibration.json"))["holes"] == document["holes"]

@@ -8,8 +8,8 @@ from datetime import datetime
 from pathlib import Path
 
 from livetable.mounts import write_private_json
-from livetable.store import StoreError, health
-from livetable.store.database import DATABASE, NIGHT_ENDS
+from livetable.store import StoreError, health, night_of
+from livetable.store.database import DATABASE
 
 FORMAT = 1
 #: Where the folder's server listens. It is left behind by a power cut, so only the lock says that one is running.
@@ -17,7 +17,7 @@ ADDRESS = "serving.json"
 
 
 def tonight() -> str:
-    return (datetime.now() - NIGHT_ENDS).date().isoformat()
+    return night_of(datetime.now())
 
 
 def is_served(data: Path) -> bool:

@@ -20,6 +20,11 @@ BACKUPS = "backups"
 NIGHT_ENDS = timedelta(hours=6)
 
 
+def night_of(moment: datetime) -> str:
+    """The date on which that evening began."""
+    return (moment - NIGHT_ENDS).date().isoformat()
+
+
 class StoreError(TablesideError):
     """The database could not be opened, read or written. What was being saved is not saved."""
 
@@ -81,7 +86,7 @@ class Store:
         return f"The history was damaged, and is set aside in the data folder as {self.set_aside.name}; {offer}."
 
     def tonight(self) -> str:
-        return (datetime.fromtimestamp(self.clock()) - NIGHT_ENDS).date().isoformat()
+        return night_of(datetime.fromtimestamp(self.clock()))
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:

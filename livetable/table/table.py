@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
-from livetable import matchfile
 from livetable.calls import Call, Cue, Expectation
 from livetable.store import Store, log
 from livetable.store.log import Origin
@@ -14,7 +13,7 @@ from livetable.table.core import Core, Listener
 from livetable.table.corrections import check_manages, check_may_rule
 from livetable.table.seating import Seating
 from livetable.table.window import Window
-from livetable.views import NotAllowed, Preview, Viewer
+from livetable.views import Preview, Viewer
 from scorer.actions import Action, as_player
 from scorer.refusals import Illegal
 
@@ -183,11 +182,6 @@ class Table(Window):
             if player == self._core.open_book.match.state.secret:
                 raise Illegal("that seat cannot be given up until its throw has been answered")
             self._reseat(who, lambda seating: seating.releasing(who, player))
-
-    def import_match(self, who: Viewer, data: bytes) -> int:
-        if not who.host:
-            raise NotAllowed("that takes the host's PIN")
-        return log.file_away(self.store, matchfile.read_match(data))
 
     def expectation(self) -> Expectation:
         return self._core.expectation

@@ -6,19 +6,19 @@ import secrets
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 from functools import lru_cache
 from typing import Any
 
 from itsdangerous import BadData, URLSafeSerializer
 
+from livetable.store import night_of
 from web.access.guesses import Guesses
 from web.access.keys import KeyFile, Keys
 
 #: No vowels, so that no word is spelt, and nothing that looks like something else across a room.
 CODE_LETTERS = "BCDFGHJKMNPRSTWXZ3479"
 CODE_LENGTH = 6
-NIGHT_ENDS = timedelta(hours=6)
 #: If the date changes within this long of someone playing, as when a Pi's clock jumps, nobody is thrown out...
 IN_PLAY_S = 30 * 60
 #: ...for this long.
@@ -99,7 +99,7 @@ class Door:
         return Visitor(held["id"], joined, host=joined and held["host"] == pin, paired=held["wall"] == pin)
 
     def _tonight(self) -> str:
-        return (self._now() - NIGHT_ENDS).date().isoformat()
+        return night_of(self._now())
 
     def _nights(self, keys: Keys) -> list[str]:
         """Tags of the nights whose phones are let in, tonight's first."""

@@ -2,8 +2,10 @@
 
 import time
 
+PATIENCE_S = 30
 
-def until(condition, timeout_s=20):
+
+def until(condition, timeout_s=PATIENCE_S):
     deadline = time.monotonic() + timeout_s
     while not (result := condition()):
         assert time.monotonic() < deadline, "waited in vain"

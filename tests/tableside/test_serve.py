@@ -7,15 +7,25 @@ import socket
 import subprocess
 import sys
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 
 import pytest
 
 from tableside.addresses import lan_addresses, public_url
-from tests.web.live_server import PATIENCE_S, TOKEN, Client, eventually
+from tests.waiting import PATIENCE_S, until
+from tests.web.live_server import TOKEN, Client
 
 COMMAND = [sys.executable, "-m", "tableside"]
 ENVIRONMENT = {**os.environ, "TABLESIDE_TOKEN": TOKEN}
 HEADER = {"game": "free-play", "players": ["Ann"]}
+SMALL_FILES = {
+    "secrets.json": "secrets-1.json",
+    "cameras.json": "cameras-1.json",
+    "serving.json": "serving-1.json",
+    "calibrations/sensors.json": "sensors-1.json",
+    "calibrations/tablero.json": "calibration-tablero-1.json",
+    "calibrations/tri-bones.json": "tri-bones-calibration-1.json",
+}
 
 
 @contextmanager
@@ -78,15 +88,51 @@ def test_a_cut_off_calibration_is_a_status_line_and_the_game_resumes(serve):
     (first.data / "calibrations").mkdir(exist_ok=True)
     (first.data / "calibrations" / "yano.json").write_text('{"format": 1, "board": "ya')
     second = serve(data=first.data)
-    eventually(lambda: "calibration cannot be used" in second.stranger().get("/wall")[1])
+    until(lambda: "calibration cannot be used" in second.stranger().get("/wall")[1])
     assert second.throw(red="red")["scores"] == {"Ann": 4}
     assert second.site.needs_calibration()
+
+
+@pytest.mark.parametrize("share", [0, 0.5])
+def test_with_every_small_file_cut_off_the_game_resumes_and_set_up_opens(serve, share):
+    first = serve()
+    first.start("free-play", ["Ann"])
+    first.throw(red="red")
+    first.stop()
+    (first.data / "calibrations").mkdir(exist_ok=True)
+    for name, sample in SMALL_FILES.items():
+        data = (Path(__file__).parents[1] / "formats" / sample).read_bytes()
+        (first.data / name).write_bytes(data[: int(len(data) * share)])
+    second = serve(data=first.data)
+    assert second.throw(red="red")["scores"] == {"Ann": 4}
+    host = second.host()
+    assert [host.get(path)[0] for path in ("/setup", "/sensors", "/health")] == [200] * 3
+    assert host.get(host.post("/setup/tablero/begin")[1]["go"])[0] == 200
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no SIGTERM to catch")
+def test_no_secret_is_logged_shown_or_stored_when_the_camera_and_broker_fail(tmp_path):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        place = f"me:hunter2@127.0.0.1:{deaf.getsockname()[1]}"
+        flags = ("--camera", f"rtsp://{place}/live?password=hunter2", "--mqtt", f"mqtt://{place}", "--name", "Snug")
+        calibration = Path(__file__).parents[1] / "formats" / SMALL_FILES["calibrations/tri-bones.json"]
+        with started("serve", "--data", tmp_path, "--calibration", calibration, *flags) as (process, greeting, script):
+            until(lambda: "camera" in script.get("/healthz")[1]["troubles"])
+            assert script.post("/api/match", {"game": "tri-bones", "players": ["Ann", "Bo"]})[0] == 201
+            pages = [script.get(path)[1] for path in ("/healthz", "/wall", "/health", "/setup", "/venue", "/host")]
+            assert Client(script.port).post("/pin", form={"pin": pin_in(greeting)[0]})[0] == 303
+            process.send_signal(signal.SIGTERM)
+            logs = "".join(process.communicate(timeout=PATIENCE_S))
+    stored = [path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()]
+    assert not [secret for secret in ("hunter2", TOKEN) if secret in repr((greeting, logs, pages, stored))]
+    assert pin_in(greeting)[0] not in logs
 
 
 def test_the_demo_plays_by_itself_and_keeps_out_of_the_real_history(tmp_path):
     with started("demo", "--data", tmp_path) as (_, greeting, script):
         assert "/demo" in greeting
-        eventually(lambda: script.get("/api/state")[1]["game"])
+        until(lambda: script.get("/api/state")[1]["game"])
     assert [path.name for path in tmp_path.iterdir()] == ["demo"]
 
 

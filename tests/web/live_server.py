@@ -8,18 +8,10 @@ from urllib.parse import urlencode
 
 from tableside.settings import Settings
 from tableside.wiring import running
+from tests.waiting import PATIENCE_S
 
 HOST_NAME = "tableside.test"
 TOKEN = "a-token-for-tests"
-PATIENCE_S = 30
-
-
-def eventually(condition):
-    deadline = time.monotonic() + PATIENCE_S
-    while not (found := condition()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.02)
-    return found
 
 
 class Client:

@@ -7,7 +7,8 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 from tests import needs
-from tests.web.live_server import HOST_NAME, PATIENCE_S
+from tests.waiting import PATIENCE_S
+from tests.web.live_server import HOST_NAME
 
 PHONE = (390, 780)
 #: A phone ignores taps for a moment after the game moves on. Most tests need not sit that out at every turn.

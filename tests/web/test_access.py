@@ -9,11 +9,12 @@ from pathlib import Path
 import pytest
 
 from scorer.values.errors import TablesideError
-from tests.web.live_server import TOKEN, Client, eventually
+from tests.waiting import until
+from tests.web.live_server import TOKEN, Client
+from tests.web.routes import routes_for, some_path
 from web import limits
 from web.access.door import GRACE_S, Door, Visitor
 from web.access.keys import KeyFile
-from web.app import create_app
 from web.errors import Refusal
 
 THROW = {"do": "throw", "holes": {"red": "red"}}
@@ -23,16 +24,15 @@ HEADER = {"game": "free-play", "players": ["Ann", "Bo"]}
 def test_no_route_changes_anything_for_a_stranger_even_on_loopback(server):
     server.start("free-play", ["Ann"])
     version = server.table.version
-    rules = [rule for rule in create_app(server.site).url_map.iter_rules() if rule.methods - {"GET", "HEAD", "OPTIONS"}]
     ways_in = ("/join", "/pin", "/wall/pair")
     tried = {
-        rule.rule: Client(server.port).request(method, re.sub("<[^>]*>", "1", rule.rule))[0]
-        for rule in rules
-        for method in rule.methods - {"GET", "HEAD", "OPTIONS"}
+        rule.rule: Client(server.port).request(method, some_path(rule))[0]
+        for method in ("POST", "PUT", "PATCH", "DELETE")
+        for rule in routes_for(server, method)
         if rule.rule not in ways_in
     }
     assert len(tried) > 20
-    assert {path: status for path, status in tried.items() if status not in (401, 404)} == {}
+    assert {path: status for path, status in tried.items() if status != 401} == {}
     assert server.table.version == version
 
 
@@ -146,7 +146,7 @@ def test_secrets_are_for_the_owner_alone_and_outlast_a_restart(serve):
 def test_a_new_pin_takes_effect_in_a_running_server(server):
     host = server.host()
     pin = KeyFile(server.data).reset_pin("0000001")
-    eventually(lambda: host.get("/host")[0] == 401)
+    until(lambda: host.get("/host")[0] == 401)
     assert host.post("/pin", form={"pin": server.pin})[0] == 401
     assert host.post("/pin", form={"pin": pin})[0] == 303
 

@@ -63,6 +63,18 @@ def test_a_huge_body_is_refused_without_waiting_for_it(server):
     assert server.stranger().post("/api/actions", b"{", headers=promised)[0] == 401
 
 
+def test_each_stated_limit_is_allowed_and_one_more_is_refused_with_its_number(server):
+    def start(players, name="", key="k"):
+        header = {"game": "free-play", "players": [name.ljust(1, "x")] + [str(n) for n in range(players - 1)]}
+        return server.script.post("/api/match", header, headers={"Idempotency-Key": key})
+
+    assert start(100, "x" * 100, "k" * 200)[0] == 201
+    for (status, answer), limit in ((start(101), 100), (start(1, "x" * 101), 100), (start(1, key="k" * 201), 200)):
+        assert status == 400 and f"at most {limit} " in answer["error"]
+    assert server.script.get("/api/state", headers={"X-Padding": "x" * limits.HEADER_BYTES})[0] == 413
+    assert len(server.state()["players"]) == 100
+
+
 def test_unknown_routes_and_methods_answer_in_json(server):
     assert server.script.get("/api/nothing") == (404, {"error": "there is no such page"})
     assert server.script.get("/api/actions")[0] == 405

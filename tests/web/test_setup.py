@@ -15,8 +15,8 @@ from scorer.values.spheres import Colour
 from tableside.demo.yano_rolling import HOLE_PLACES
 from tableside.demo.yano_stage import Stage
 from tests.vision.mock_cameras import MjpegServer, write_video
+from tests.waiting import until
 from tests.web.filming import SEED, yano_photos
-from tests.web.live_server import eventually
 from vision.pictures import encode_jpeg
 from vision.sources.attached import Attached
 
@@ -126,7 +126,7 @@ def test_each_board_keeps_its_own_camera_and_a_game_switches_to_it(server, tmp_p
     owner.post("save")
     for game, camera in (("tri-bones", "Right.avi"), ("high-score", "Left.avi")):
         server.start(game, ["Ann", "Bo"])
-        eventually(lambda camera=camera: (server.site.part(Watching).health().camera or "").endswith(camera))
+        until(lambda camera=camera: (server.site.part(Watching).health().camera or "").endswith(camera))
 
     before = server.wiring.mounts.document("tri-bones")
     owner = Owner(server, "tri-bones", "camera")
@@ -145,7 +145,7 @@ def test_a_typed_stream_is_tried_at_once_and_its_password_is_never_shown(server)
         assert status == 409
         assert "s3cr3t" not in answer["error"]
         assert owner.post("camera", address=f" {camera.url} ")[1] == {"go": "/setup/tri-bones/empty"}
-        assert eventually(lambda: owner.page("live.jpg")).startswith(b"\xff\xd8")
+        assert until(lambda: owner.page("live.jpg")).startswith(b"\xff\xd8")
         owner.upload("empty", TABLE)
         pages = [owner.page(step) for step in ("camera", "empty", "test")]
         owner.post("save")

@@ -11,8 +11,8 @@ from scorer.values.spheres import Colour
 from tableside.demo import tri_bones, yano, yano_stage
 from tableside.demo.tablero_scene import Painter
 from tableside.demo.yano_rolling import HOLE_PLACES
+from tests.waiting import until
 from tests.web.filming import SEED, Film, as_upload, tile_laying, yano_photos, yano_throw
-from tests.web.live_server import eventually
 from tests.web.setting_up import Thumb, arrive, press
 
 
@@ -49,7 +49,7 @@ def play_high_score(page, server, holes):
     for seat, name in enumerate(("Ann", "Bo"), 1):
         page.get_by_label(f"Player {seat}").fill(name)
     press(page, "Start")
-    (entry,) = eventually(lambda: server.state()["game"] and server.table.entries(HOST))
+    (entry,) = until(lambda: server.state()["game"] and server.table.entries(HOST))
     assert {hole: held for hole, held in entry.action["holes"].items() if held} == holes
     assert entry.source == "camera"
     assert server.state()["turn"] == "Bo"

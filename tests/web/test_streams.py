@@ -2,7 +2,8 @@
 
 from contextlib import ExitStack
 
-from tests.web.live_server import Client, eventually
+from tests.waiting import until
+from tests.web.live_server import Client
 from web import limits
 from web.routes import wall
 
@@ -18,12 +19,12 @@ def test_past_the_limit_streams_are_refused_but_the_wall_and_taps_are_served(ser
         assert stack.enter_context(Client(server.port).stream("/wall/events")).status == 200
         server.throw(red="red")
         assert {feed.next()["scores"]["Ann"] for feed in feeds} == {2}
-    eventually(lambda: server.throw() and server.site.streams.open == 0)
+    until(lambda: server.throw() and server.site.streams.open == 0)
 
 
 def test_a_head_request_holds_no_place(server):
     assert server.stranger().request("HEAD", "/api/events")[0] == 200
-    eventually(lambda: server.site.streams.open == 0)
+    until(lambda: server.site.streams.open == 0)
 
 
 def test_a_change_is_rendered_once_for_all_walls(server, monkeypatch):

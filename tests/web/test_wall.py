@@ -103,6 +103,13 @@ def test_it_says_when_it_is_stale_and_speaks_each_result_once(serve, screens):
     expect(wall.locator("#throw-total")).to_have_text("8")
     assert wall.evaluate("spoken") == ["Bo throws 10.", "Ann throws 10."]
 
+    second.script.post("/play/mute", form={"on": "false"})
+    wall.reload()
+    expect(wall.locator("#throw-total")).to_have_text("8")
+    second.throw(red="red")
+    wall.wait_for_function("() => spoken.length")
+    assert wall.evaluate("spoken") == ["Ann throws 2."]
+
 
 def test_it_chimes_where_there_is_no_voice(server, screens):
     count = "window.notes = 0; OscillatorNode.prototype.start = OscillatorNode.prototype.stop = () => notes++"

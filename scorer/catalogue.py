@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from scorer import engine
-from scorer.actions import Line, as_map, as_name, as_word
+from scorer.actions import Line, as_map, as_name, as_number, as_word
 from scorer.game import About, Game
 from scorer.options import Options, choose_options
 from scorer.refusals import Malformed, quoted
@@ -67,9 +67,8 @@ class Header:
 
 def read_header(line: object) -> Header:
     fields = as_map(line, "a header")
-    version = fields.get("format", FORMAT)
-    if version != FORMAT or isinstance(version, bool):
-        raise Malformed(f"this is format {quoted(version)}, and this Tableside reads format {FORMAT}")
+    if (version := as_number(fields.get("format", FORMAT), 'the "format"')) != FORMAT:
+        raise Malformed(f"this is format {version}, and this Tableside reads format {FORMAT}")
     if "game" not in fields:
         raise Malformed('a match starts with a header that names its "game" and "players"')
     game = game_named(fields["game"])

@@ -10,6 +10,7 @@ from tests.scorer.transcript import do, play, ruling, throw
     [
         ({"game": "chess"}, "the game cannot be 'chess'"),
         ({"format": 2}, "format 2"),
+        ({"format": "1"}, "whole number"),
         ({"players": "Ann"}, "list of names"),
         ({"players": []}, "1 or more players, not 0"),
         ({"players": ["Ann", "Ann"]}, "given twice"),

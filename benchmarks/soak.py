@@ -14,7 +14,8 @@ import cv2
 from benchmarks.soak_night import Moment, night
 from calibration.document import Document
 from livetable.boards.yano import BOARD
-from scorer.values.spheres import SPHERES
+from livetable.calls import Expectation
+from scorer.values.spheres import ThrowExpected
 from tableside.demo.yano import VirtualTable
 from tableside.demo.yano_rolling import holes_of
 
@@ -31,8 +32,7 @@ class VirtualScene:
         return BOARD.calibrate(*self._table.calibration_photos())
 
     def throw(self) -> Iterator[Moment]:
-        self._table.wait(1.0)
-        self._table.roll(SPHERES, outside=0)
+        self._table.play(Expectation(wanted=ThrowExpected(rerolls=False)), self._t)
         holes = {hole.value: sphere.value for hole, sphere in holes_of(self._table.layout).items()}
         for t in self._times():
             yield FRAME_S, partial(self._table.picture, t), holes if t > self._table.until - HOLED_S else {}

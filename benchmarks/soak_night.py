@@ -105,8 +105,10 @@ class Night:
     def usage(self) -> Usage:
         """With everything plugged in and every browser gone, so that any two moments compare."""
         self._break("")
-        self._clock.t += RETRY_S
-        self._sensing.step()
+        for _ in range(2):  # One to find the port, and one to hear it.
+            self._clock.t += RETRY_S
+            self.rig.report(())
+            self._sensing.step()
         self._drop_browsers(keep=0)
         streams = self._wiring.site.streams
         _wait_for(lambda: not streams.open, "the dropped streams to end")

@@ -1,4 +1,4 @@
-"""Uses an installed Tableside as an owner would. Run by `.ci/wheel`, outside the checkout, whose path is the argument."""
+"""Uses an installed Tableside as an owner would. `.ci/wheel` runs it outside the checkout that it names."""
 
 import json
 import socket

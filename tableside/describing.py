@@ -7,10 +7,10 @@ _FLAGS = ("file", "event", "t", "blocked", "sure", "trouble")
 
 
 def describe_seen(seen: Mapping[str, Any]) -> str:
-    if seen.get("blocked"):
-        return "a hand is in the way"
     if seen.get("trouble"):
         return str(seen["trouble"])
+    if seen.get("blocked"):
+        return "a hand is in the way"
     parts = [
         f"{name.replace('_', ' ')}: {text}"
         for name, value in seen.items()

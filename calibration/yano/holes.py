@@ -51,7 +51,7 @@ def _match(places: Array, strengths: Array) -> Hexagon:
 
 def field_axes(holes: Array) -> Array:
     """The 2x2 map from a regular hexagon of unit spacing to the holes, centre first and then the ring in turn."""
-    return np.linalg.lstsq(_REGULAR, holes - holes.mean(0), rcond=None)[0].T
+    return np.asarray(np.linalg.lstsq(_REGULAR, holes - holes.mean(0), rcond=None)[0].T)
 
 
 def irregularity(holes: Array) -> float:

@@ -36,7 +36,7 @@ class _Unrolled:
         self.points = (holes.mean(0) + ways[:, None] * self.radii[None, :, None]).astype(np.float32)
         self.visible = ((self.points > 1) & (self.points < np.array(picture.shape[1::-1]) - 2)).all(2)
         smooth = cv2.GaussianBlur(picture.astype(np.float32), (0, 0), 0.5 + np.linalg.norm(ways[0]) / 200)
-        unrolled = cv2.remap(smooth, self.points, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
+        unrolled = cv2.remap(smooth, self.points, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         self.levels = np.log(unrolled + 16)
 
     def beside(self, columns: int) -> Array:

@@ -30,7 +30,7 @@ def _downward(holes: Array, circle: Array) -> Array:
     for reach in (1.2, 0.15, 0.02):
         slopes = best + np.stack(np.meshgrid(*[np.linspace(-reach, reach, 21)] * 2), 2).reshape(-1, 2)
         best = slopes[_unevenness(slopes, holes, circle).argmin()]
-    return np.append(best, 1) / float(np.hypot(np.hypot(*best), 1))
+    return np.asarray(np.append(best, 1) / float(np.hypot(np.hypot(*best), 1)))
 
 
 def _unevenness(slopes: Array, holes: Array, circle: Array) -> Array:
@@ -47,4 +47,4 @@ def _unevenness(slopes: Array, holes: Array, circle: Array) -> Array:
     radii, spokes = np.linalg.norm(line - middle, axis=2), np.linalg.norm(spots[:, 1:] - spots[:, :1], axis=2)
     off_centre = np.linalg.norm(spots.mean(1) - middle[:, 0], axis=1) / radii.mean(1)
     cost: Array = radii.var(1) / radii.mean(1) ** 2 + 0.1 * spokes.var(1) / spokes.mean(1) ** 2 + 0.05 * off_centre**2
-    return cost + 2e-4 * (slopes**2).sum(1)
+    return np.asarray(cost + 2e-4 * (slopes**2).sum(1))

@@ -39,7 +39,7 @@ class YanoReferee:
     @property
     def cue(self) -> Cue:
         if self._unreadable:
-            return Cue.BLOCKED if self._unreadable.blocked else Cue.LOST
+            return Cue.LOST if self._unreadable.trouble else Cue.BLOCKED
         if self._throw and not self._throw.complete:
             return Cue.PROVISIONAL
         if self._throw or self._started or self._lying is None:

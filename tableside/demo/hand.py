@@ -52,7 +52,7 @@ def hand_layer(hand: Hand, size: tuple[int, int]) -> tuple[Array, Array]:
             if inward == 0:
                 skin[stroke > 0] = not sleeved
     shading = 0.5 + 0.5 * np.sqrt(cv2.GaussianBlur(height, (0, 0), 1.0) / 1.2)
-    paint = np.array([hand.sleeve, hand.skin], np.float32)[cv2.dilate(skin, np.ones((3, 3), np.uint8))]
+    paint = np.array([hand.sleeve, hand.skin], np.float32)[cv2.dilate(skin, np.ones((3, 3), np.uint8)).astype(int)]
     alpha = cv2.GaussianBlur((height > 0).astype(np.float32), (0, 0), 0.6)
     return cv2.resize(paint * shading[..., None], size), np.clip(2 * cv2.resize(alpha, size) - 0.5, 0, 1)
 
@@ -67,7 +67,7 @@ def _limbs(hand: Hand) -> list[tuple[Array, Array, float, bool]]:
     side = -1 if hand.left else 1
 
     def toward(angle: float) -> Array:
-        return hand.width_px * np.array([np.cos(hand.heading + angle), np.sin(hand.heading + angle)])
+        return np.asarray(hand.width_px * np.array([np.cos(hand.heading + angle), np.sin(hand.heading + angle)]))
 
     def at(along: float, across: float) -> Array:
         point: Array = np.array(hand.palm) + along * toward(0) + across * side * toward(np.pi / 2)

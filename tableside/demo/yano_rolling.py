@@ -1,4 +1,4 @@
-"""How spheres roll on the virtual Yano table. Lengths are sphere radii from the centre hole, and y runs towards the thrower."""
+"""How spheres roll on the virtual Yano table. Lengths are radii from the centre hole; y runs to the thrower."""
 
 from collections.abc import Mapping, Sequence
 
@@ -44,7 +44,7 @@ def roll(rng: Generator, lying: Layout, thrown: Sequence[Colour]) -> list[Layout
     speeds, paces = np.zeros_like(places), rng.uniform(13, rng.uniform(19, 27), (len(thrown), 1))
     speeds[len(lying) :] = aims / np.linalg.norm(aims, axis=1, keepdims=True) * paces
     holed = np.array([name in holes_of(lying).values() for name in names])
-    steps = []
+    steps: list[Layout] = []
     while speeds.any() and len(steps) < 6 / STEP_S:
         steps.append(dict(zip(names, places.copy(), strict=True)))
         _slow(places, speeds)

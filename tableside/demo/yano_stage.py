@@ -44,7 +44,7 @@ class Stage:
 
 
 def _pixel(at: Array) -> Array:
-    return _CENTRE + at * _RADIUS_PX
+    return np.asarray(_CENTRE + at * _RADIUS_PX)
 
 
 def _disc(picture: Picture, at: Array, radius: float, paint: Array | tuple[int, ...], width: int = -1) -> None:
@@ -68,7 +68,7 @@ def _table(rng: np.random.Generator) -> Picture:
     fibres = cv2.resize(rng.normal(1, 0.025, (240, 10)).astype(np.float32), SIZE, interpolation=cv2.INTER_CUBIC)
     across, down = np.meshgrid(*(np.linspace(-1, 1, side, dtype=np.float32) for side in SIZE))
     lamp = 1.04 - 0.2 * ((across + 0.15) ** 2 + (down + 0.15) ** 2)
-    return cv2.convertScaleAbs(cv2.GaussianBlur(picture, (0, 0), 0.7) * (fibres * lamp)[..., None])
+    return np.asarray(cv2.convertScaleAbs(cv2.GaussianBlur(picture, (0, 0), 0.7) * (fibres * lamp)[..., None]))
 
 
 def _paste(picture: Picture, sprite: tuple[Picture, Array], middle: Array) -> None:

@@ -47,7 +47,7 @@ def _tone(rng: Generator) -> Array:
 
 
 def finder_batch(rng: Generator, tables: list[Drawn], size: int) -> tuple[Array, Array, Array]:
-    """Pieces, their answers in the finder's own channels, and weights for the sphere heat and the two kinds of place."""
+    """Pieces, their answers in the finder's own channels, and where sphere heat, spheres and holes count."""
     cells = CROP_PX // out.CELL_PX
     pieces = np.empty((size, CROP_PX, CROP_PX, 9), np.uint8)
     answers = np.zeros((size, out.FINDER_CHANNELS, cells, cells), np.float32)

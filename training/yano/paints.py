@@ -31,7 +31,7 @@ def pick(rng: Generator, *choices: Any) -> Any:
 
 def hsv(rng: Generator, *ranges: tuple[float, float]) -> Array:
     hue, saturation, value = (rng.uniform(*each) for each in ranges)
-    return 255 * np.array(colorsys.hsv_to_rgb(hue / 360 % 1, saturation, value)[::-1])
+    return np.asarray(255 * np.array(colorsys.hsv_to_rgb(hue / 360 % 1, saturation, value)[::-1]))
 
 
 def linear(colour: Array) -> Array:

@@ -74,7 +74,7 @@ def glass_layer(rng: Generator, size: tuple[int, int], foot: Array, lean: Array,
 def random_hand(
     rng: Generator, size: tuple[int, int], palm: Array, heading: float, width: float
 ) -> tuple[Array, Array]:
-    curl = pick(rng, (0.8, 1), (0.8, 1), (0.2, 0.5), (0.2, 1))
+    least, most = pick(rng, (0.8, 1), (0.8, 1), (0.2, 0.5), (0.2, 1))
     hand = Hand(
         (palm[0], palm[1]),
         heading,
@@ -82,7 +82,7 @@ def random_hand(
         skin=tuple(skin(rng)),
         sleeve=tuple(any_colour(rng)),
         cuff=pick(rng, rng.uniform(0.4, 1.2), rng.uniform(1, 4), 12),
-        fingers=tuple(rng.uniform(*curl, 5)),
+        fingers=tuple(rng.uniform(least, most, 5)),
         spread=rng.uniform(0.1, 1.7),
         left=rng.random() < 0.5,
         wrist=rng.normal(0, 0.15),

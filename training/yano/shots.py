@@ -49,7 +49,7 @@ def _lamp(rng: Generator, colour: Array, lowest: float, highest: float, distance
 
 def _whitish(rng: Generator, spread: float) -> Array:
     warmth = rng.normal(0.3 * spread, spread)
-    return np.exp(np.array([-warmth, rng.normal(0, spread / 3), warmth * 0.7]))
+    return np.asarray(np.exp(np.array([-warmth, rng.normal(0, spread / 3), warmth * 0.7])))
 
 
 def _neon(rng: Generator, power: float, distance: float) -> Lamp:

@@ -21,6 +21,8 @@ FITS = 0.42
 _LOG = np.log(np.arange(256, dtype=np.float32) + 20)
 #: Brightness and two colour differences, which are weighted up: only the paint tells one hole from the next.
 _OPPONENTS = np.array([[1 / 3, 1 / 3, 1 / 3], [0, -0.8, 0.8], [0.8, -0.4, -0.4]], np.float32)
+#: Holes whose surrounds differ in colour by less than this are not painted there.
+_LEAST_TINT = 0.15
 _SEARCH_SHRINK = 4
 _NEAR = [(turn, 1.0) for turn in range(-15, 16, 5)]
 _FAR = [(turn, zoom) for turn in range(0, 360, 8) for zoom in (0.8, 0.9, 1.0, 1.12, 1.25)]
@@ -33,6 +35,12 @@ class Alignment:
     to_picture: Array
     #: The correlation of the view's edges with the empty table's, 1 being perfect.
     agreement: float
+    #: The same for the colours round the holes.
+    paints: float
+
+    @property
+    def fits(self) -> bool:
+        return self.agreement >= FITS and self.paints >= 0.5
 
 
 def _edges(view: Picture, shrink: int) -> Array:
@@ -44,7 +52,7 @@ def _edges(view: Picture, shrink: int) -> Array:
 
 
 def _sampled(edges: Array, points: Array) -> Array:
-    return cv2.remap(edges, points[None].astype(np.float32), None, cv2.INTER_LINEAR)[0]  # type: ignore[call-overload,no-any-return]
+    return np.asarray(cv2.remap(edges, points[None].astype(np.float32), None, cv2.INTER_LINEAR)[0])
 
 
 def _correlation(a: Array, b: Array) -> float:
@@ -91,7 +99,32 @@ class _Level:
             if np.abs(step).max() < 3e-4:
                 break
         corrected: Array = grow @ warp @ np.linalg.inv(grow)
-        return corrected / corrected[2, 2]
+        return np.asarray(corrected / corrected[2, 2])
+
+
+class _Paints:
+    """The colours round the ring's holes. A round table turned by one hole has its edges in place, but not these."""
+
+    def __init__(self, empty: Picture, holes: Array) -> None:
+        turns = np.linspace(0, 2 * np.pi, 16, endpoint=False)
+        around = np.stack([np.cos(turns), np.sin(turns)], 1) * np.tile([0.6, 0.72], 8)[:, None] * SPHERE_PX
+        self._points = (holes[1:, None] + around).reshape(-1, 2)
+        self._expected = self._tints(empty)
+
+    def _tints(self, view: Picture) -> Array:
+        tints = np.median((_LOG[_sampled(view, self._points)] @ _OPPONENTS[1:].T).reshape(6, -1, 2), axis=1)
+        centred: Array = tints - tints.mean(0)
+        return centred
+
+    def likeness(self, view: Picture) -> tuple[float, float]:
+        """How well the colours agree as they lie, and at best in any other order."""
+        if self._expected.std() < _LEAST_TINT:
+            return 1.0, 0.0
+        tints = self._tints(view)
+        own, *others = (
+            _correlation(np.roll(tints[::way], by, 0), self._expected) for way in (1, -1) for by in range(6)
+        )
+        return own, max(others)
 
 
 class Aligner:
@@ -107,7 +140,7 @@ class Aligner:
         self._coarse, self._fine = (_Level(window, shrink, usable) for shrink in (4, 2))
         self._rings = rings[1::2, 1::2] > 0
         self._ring_edges = _edges(window.empty, 2)[self._rings]
-        self._centre = holes[0]
+        self._centre, self._paints = holes[0], _Paints(window.empty, holes)
         self._radius = float(np.linalg.norm(circle - holes[0], axis=1).max()) * 1.15
         self._pattern = _edges(window.empty, _SEARCH_SHRINK) * window.table[2::4, 2::4, None]
 
@@ -133,9 +166,12 @@ class Aligner:
         if 0.25 < moved < 2 * SPHERE_PX:
             guess = guess @ correction
             view = cut(picture, guess, size)
+        paints, reordered = self._paints.likeness(view)
+        if reordered > max(0.8, paints + 0.15):
+            return Alignment(view, guess, 0.0, paints)
         edges = _edges(view, 2)
         whole = _correlation(_sampled(edges, self._fine.points), self._fine.expected)
-        return Alignment(view, guess, (whole + _correlation(edges[self._rings], self._ring_edges)) / 2)
+        return Alignment(view, guess, (whole + _correlation(edges[self._rings], self._ring_edges)) / 2, paints)
 
     def _sightings(self, picture: Picture, guess: Array, poses: Iterable[tuple[float, float]]) -> list[Array]:
         """Where in the whole picture the field may be, for each turn and zoom, likeliest first."""

@@ -66,7 +66,9 @@ def teach(profile: Profile, photo: Picture, sphere: Colour) -> Profile:
 
 
 def _marked(marks: Mapping[str, Array], lens: Lens | None, shrinking: Array, empty: Picture) -> dict[str, Array]:
-    places = {name: carried(lens.undistort_points([at]) if lens else at, shrinking)[0] for name, at in marks.items()}
+    places = {
+        name: carried(lens.undistort_points(at[None]) if lens else at, shrinking)[0] for name, at in marks.items()
+    }
     for name, place in places.items():
         if not (np.abs(place / empty.shape[1::-1] - 0.5) < 0.5).all():
             raise CalibrationError(f"the mark for {name} is outside the picture")

@@ -47,7 +47,7 @@ class Found:
     def answers_at(self, places: Array) -> Array:
         limit = np.array(self._cells.shape[:0:-1]) - 1
         columns, rows = np.clip((places + 0.5) // out.CELL_PX, 0, limit).astype(int).T
-        return self._cells[:, rows, columns].T
+        return np.asarray(self._cells[:, rows, columns].T)
 
     def _peaks(self, channel: int, offsets: slice, least: float, within: Array | None, most: int) -> Peaks:
         heat = chance(self._cells[channel])

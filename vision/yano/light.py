@@ -24,7 +24,7 @@ def light_gain(view: Picture, empty: Picture) -> Array:
     now, then = (cv2.resize(each, size, interpolation=cv2.INTER_AREA) + np.float32(_PEDESTAL) for each in (view, empty))
     steps = np.clip(np.log(then / now) * _STEPS_PER_E + 128.5, 0, 255).astype(np.uint8)
     typical = cv2.GaussianBlur(cv2.medianBlur(steps, _WINDOW).astype(np.float32), (5, 5), 0)
-    return np.exp((typical - 128) / _STEPS_PER_E)
+    return np.asarray(np.exp((typical - 128) / _STEPS_PER_E))
 
 
 def relight(view: Picture, gain: Array) -> Picture:

@@ -34,7 +34,7 @@ def draw(reader: YanoReader, picture: Picture, reading: YanoReading | None = Non
     canvas = picture.copy()
 
     def placed(places: Array) -> Array:
-        return reader.in_picture(places, picture, reading and reading.to_picture)
+        return reader.in_picture(places, picture, reading.to_picture if reading else None)
 
     ends = placed(reader.holes[0] + np.array([(0, 0), (SPHERE_PX, 0)]))
     pen = _Pen(canvas, float(np.linalg.norm(ends[1] - ends[0])))
@@ -45,7 +45,7 @@ def draw(reader: YanoReader, picture: Picture, reading: YanoReading | None = Non
         for hole, at in zip(HOLES, placed(reader.holes), strict=True):
             pen.ring(at, 0.7, _INKS[hole], hole)
     elif reading.blocked or reading.trouble:
-        pen.label(ends[0], "hand in the way" if reading.blocked else "cannot read", _ALARM)
+        pen.label(ends[0], "cannot read" if reading.trouble else "hand in the way", _ALARM)
     else:
         for sphere in reading.spheres:
             at = placed(reader.holes[0] + np.array(sphere.at) * SPHERE_PX)[0]

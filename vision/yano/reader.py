@@ -16,7 +16,8 @@ from vision.yano.finder import Found, finder_network, in_cells
 from vision.yano.judging import judge, judge_network, name_odds
 from vision.yano.light import layers, light_gain
 from vision.yano.reading import Sighting, YanoReading
-from vision.yano.view import Window, cut
+from vision.yano.specimens import Specimens, learn_specimens
+from vision.yano.view import Window
 from vision.yano.weighing import SEAT_REACH_PX, Candidates, Verdict, weigh
 
 NOT_THIS_TABLE = "The camera cannot see the table as it was calibrated. Put it back, or calibrate again."
@@ -25,9 +26,12 @@ TOO_DARK = "It is too dark for the camera to read the table."
 _DARKEST_LEVEL = 28
 _CELLS_A_SPHERE = (out.SPHERE_PX / out.CELL_PX) ** 2
 #: So much hand inside the circle blocks it, in squares of a sphere's width. Less does if a sphere is missing.
-_BLOCKING_AREA = 2.5
+_BLOCKING_AREA = 3.5
 _HIDING_AREA = 0.6
+#: Whatever fills a picture of somewhere else looks like a hand, but a real one leaves some of the table in place.
+_FITS_UNDER_A_HAND = 0.3
 _LINE_SLACK_PX = 0.12 * out.SPHERE_PX
+_AROUND_PX = round(2 * out.SPHERE_PX)
 _ANYTHING = frozenset({*SPHERES, None})
 #: Below this confidence the patches are judged again, turned three more ways.
 _SECOND_LOOK_BELOW = 0.999
@@ -78,16 +82,15 @@ class YanoReader:
         stack = self.layers(aligned.view)
         found = Found(self._finder, stack)
         shown = self.window.shown(aligned.to_picture, picture)
-        reading = replace(self._spheres(stack, found, shown, in_play), to_picture=aligned.to_picture)
+        reading = self._spheres(stack, found, shown, in_play)
+        missing = not set(in_play) <= {sphere.colour for sphere in reading.spheres}
+        blocked = self._hand_area(found) > (_HIDING_AREA if missing else _BLOCKING_AREA)
         if np.percentile(aligned.view[::3, ::3][self.inside[::3, ::3] > 0].max(1), 99) < _DARKEST_LEVEL:
             return YanoReading(trouble=TOO_DARK, doubts=dict.fromkeys(HOLES, _ANYTHING))
-        hand = self._hand_area(found)
-        missing = not set(in_play) <= {sphere.colour for sphere in reading.spheres}
-        if hand > (_HIDING_AREA if missing else _BLOCKING_AREA):
-            return replace(reading, blocked=True, to_picture=reading.to_picture if aligned.agreement >= FITS else guess)
-        if aligned.agreement < FITS or shown[self.inside > 0].mean() < 0.95:
-            return YanoReading(trouble=NOT_THIS_TABLE, doubts=dict.fromkeys(HOLES, _ANYTHING))
-        return reading
+        fits = aligned.agreement >= _FITS_UNDER_A_HAND if blocked else aligned.fits
+        if not fits or shown[self.inside > 0].mean() < 0.95:
+            return YanoReading(blocked=blocked, trouble=NOT_THIS_TABLE, doubts=dict.fromkeys(HOLES, _ANYTHING))
+        return replace(reading, blocked=blocked, to_picture=aligned.to_picture if aligned.fits else guess)
 
     def layers(self, view: Picture) -> Array:
         return layers(view, light_gain(view, self.window.empty), self.window.empty)
@@ -105,28 +108,30 @@ class YanoReader:
 
     def _hand_area(self, found: Found) -> float:
         """Only parts of something hand-sized count, so that a speck taken for skin does not stop the game."""
-        _, parts, sizes, _ = cv2.connectedComponentsWithStats((found.hand > 0.5).astype(np.uint8))
+        _, parts, sizes, _ = cv2.connectedComponentsWithStats((found.hand > 0.7).astype(np.uint8))
         large = sizes[:, cv2.CC_STAT_AREA] > 3 * _CELLS_A_SPHERE
-        return float((large[parts] & (parts > 0) & (in_cells(self.inside) > 0)).sum() / _CELLS_A_SPHERE)
+        return float((large[parts.astype(int)] & (parts > 0) & (in_cells(self.inside) > 0)).sum() / _CELLS_A_SPHERE)
 
     @cached_property
-    def _key_looks(self) -> Array:
-        """Worked out from the stored photos, so that a calibration outlives a change of the networks."""
-        specimens = [self.profile.specimens[sphere] for sphere in SPHERES]
-        photos = {id(each.photo): each.photo for each in specimens}
-        stacks = {key: self.layers(cut(photo, self.window.to_photo, self.window.size)) for key, photo in photos.items()}
-        looks = [judge(self._judge, stacks[id(s.photo)], self.window.places(s.at), (0, 1, 2, 3)) for s in specimens]
-        return np.concatenate(looks)[:, out.KEY_LOOK]
+    def _specimens(self) -> Specimens:
+        return learn_specimens(self.profile, self.window, self._judge)
+
+    def _dimming(self, stack: Array) -> Array:
+        """For each hole, how bright it is now as a share of how bright it was at calibration."""
+        corners = np.maximum(np.round(self.seats - out.SPHERE_PX), 0).astype(int)
+        around = np.array([stack[y : y + _AROUND_PX, x : x + _AROUND_PX].mean((0, 1)) for x, y in corners])
+        shares: Array = (around[:, :3].sum(1) + 1) / (around[:, 3:6].sum(1) + 1)
+        return shares
 
     def _spheres(self, stack: Array, found: Found, shown: Array, in_play: Collection[Colour]) -> YanoReading:
         places, holes = self._places(found.spheres(0.08, self.window.table & shown).places)
         from_seat = np.linalg.norm(places - self.seats[holes], axis=1)
         heat = found.answers_at(places)[:, out.SPHERE_HEAT]
+        contrasts = self._specimens.contrasts * self._dimming(stack)[:, None]
 
         def weighed(answers: Array) -> Verdict:
-            return weigh(
-                Candidates(places, holes, from_seat, heat, answers, name_odds(answers, self._key_looks)), in_play
-            )
+            names = name_odds(answers, self._specimens.looks)
+            return weigh(Candidates(places, holes, from_seat, heat, answers, names, contrasts), in_play)
 
         answers = judge(self._judge, stack, places)
         verdict = weighed(answers)

@@ -20,7 +20,7 @@ class Window:
         self.to_photo: Array = scaling(1 / zoom) @ shifting((low + high - sides) / 2)
         self.from_photo: Array = np.linalg.inv(self.to_photo)
         self.empty = cut(empty, self.to_photo, self.size)
-        self.table = self.mask(self.places(bounds)) & self.shown(self.to_photo, empty)
+        self.table: Array = self.mask(self.places(bounds)) & self.shown(self.to_photo, empty)
 
     def places(self, points: Array) -> Array:
         """Points of the empty photo, in the view."""

@@ -1,0 +1,39 @@
+"""What this set's spheres look like, worked out from the calibration's photos so that it outlives the networks."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from calibration.types import Array
+from calibration.yano.profile import Profile
+from scorer.values.spheres import SPHERES
+from vision.network import Network
+from vision.yano import outputs as out
+from vision.yano.judging import judge
+from vision.yano.light import layers, light_gain
+from vision.yano.view import Window, cut
+
+#: A square that fits inside a sphere.
+_FACE = (round(0.7 * out.SPHERE_PX),) * 2
+
+
+@dataclass(frozen=True)
+class Specimens:
+    #: The judge's description of each sphere.
+    looks: Array
+    #: For each hole and sphere, the root-mean-square difference between the two, in levels.
+    contrasts: Array
+
+
+def learn_specimens(profile: Profile, window: Window, network: Network) -> Specimens:
+    stacks, looks, faces = dict[int, Array](), [], []
+    for specimen in (profile.specimens[sphere] for sphere in SPHERES):
+        if id(specimen.photo) not in stacks:
+            view = cut(specimen.photo, window.to_photo, window.size)
+            stacks[id(specimen.photo)] = layers(view, light_gain(view, window.empty), window.empty)
+        stack, place = stacks[id(specimen.photo)], window.places(specimen.at)
+        looks.append(judge(network, stack, place, (0, 1, 2, 3))[0, out.KEY_LOOK])
+        faces.append(cv2.getRectSubPix(np.ascontiguousarray(stack[..., 3:6]), _FACE, place[0].tolist()))
+    holes = np.array([cv2.getRectSubPix(window.empty, _FACE, at) for at in window.places(profile.seats).tolist()])
+    return Specimens(np.array(looks), np.sqrt(((holes[:, None] - np.array(faces, float)) ** 2).mean((2, 3, 4))))

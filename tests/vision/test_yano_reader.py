@@ -1,0 +1,136 @@
+import itertools
+import json
+
+import cv2
+import numpy as np
+import pytest
+
+from livetable.boards.yano import BOARD
+from scorer.values.spheres import HOLES, SPHERES, Colour
+from tableside.demo.yano_rolling import CIRCLE, HOLE_PLACES
+from tests.vision.yano_table import SAMPLES, bumped, filled, layout, lit, mount, shadowed, stage
+from vision.pictures import load_picture
+from vision.yano.naming import best_naming, joint_chances
+from vision.yano.reader import NOT_THIS_TABLE, TOO_DARK
+
+THROW = layout(
+    red="red",
+    black="white",
+    orange="yellow",
+    blue="purple",
+    white=(7, 2),
+    yellow=(-2.4, 0),
+    green=(0, 8),
+    purple=(-13, 5),
+)
+HELD = {"red": "red", "white": "black", "yellow": "orange", "purple": "blue"}
+LIGHTS = {
+    "plain": (1, 1, 1),
+    "dim and warm": (0.3, 0.42, 0.55, 3),
+    "blue": (1.1, 0.8, 0.62),
+    "green": (0.7, 1.05, 0.75),
+}
+TROUBLES = {
+    "shadow": shadowed,
+    "bump": bumped,
+    "knocked askew": lambda picture: bumped(picture, 11, 0.92, -70, 30),
+    "table turned by one hole": lambda picture: bumped(picture, 60, right=0, down=0),
+    "blur": lambda picture: cv2.GaussianBlur(picture, (0, 0), 2.2),
+    "half size": lambda picture: cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA),
+    "triple size": lambda picture: cv2.resize(picture, None, fx=3, fy=3),
+    "wider sensor mode": lambda picture: cv2.copyMakeBorder(picture, 0, 0, 160, 160, cv2.BORDER_REPLICATE),
+    "all at once": lambda picture: cv2.GaussianBlur(bumped(lit(shadowed(picture), 0.45, 0.5, 0.7, 3)), (0, 0), 1.2),
+}
+
+
+@pytest.mark.parametrize("light", LIGHTS.values(), ids=LIGHTS)
+def test_all_56_pairs_of_sphere_and_hole(light):
+    for turn in range(8):
+        spheres = [SPHERES[(k + turn) % 8] for k in range(8)]
+        lying = dict(zip(spheres, [*HOLE_PLACES.values(), np.array([7.5, 1.0])], strict=True))
+        reading = mount().read(lit(stage().picture(lying), *light))
+        assert (reading.holes, reading.strays, reading.sure) == (
+            dict(zip(HOLES, spheres, strict=False)),
+            spheres[7:],
+            True,
+        )
+
+
+@pytest.mark.parametrize("trouble", TROUBLES.values(), ids=TROUBLES)
+def test_a_throw_is_read_through_trouble(trouble):
+    reading = mount().read(trouble(stage().picture(THROW)))
+    assert (filled(reading.holes), reading.sure) == (HELD, True)
+    assert (reading.strays, reading.outside) == (["green", "white", "yellow"], ["purple"])
+
+
+def test_a_shadow_makes_no_black_sphere():
+    reading = mount().read(shadowed(stage().picture({})))
+    assert (reading.spheres, reading.sure) == ((), True)
+
+
+def test_a_sphere_on_the_line_is_where_its_centre_is():
+    reading = mount().read(
+        stage().picture(layout(red=(CIRCLE - 0.45, 0), blue=(0, -CIRCLE - 0.45), green=(-CIRCLE, 0)))
+    )
+    assert "red" in reading.strays and "blue" in reading.outside
+    assert [sphere.colour for sphere in reading.spheres if sphere.on_line] == ["green"]
+
+
+def test_a_hand_over_the_holes_blocks_and_one_on_the_rim_does_not():
+    over, resting = (mount().read(stage().picture(THROW, np.array(palm))) for palm in ((2.0, 3.0), (4.0, 22.0)))
+    assert (over.blocked, over.sure) == (True, False)
+    assert (resting.blocked, resting.sure, filled(resting.holes)) == (False, True, HELD)
+
+
+def test_a_second_red_makes_its_hole_a_question():
+    picture, spare = stage().picture(THROW), stage().picture(layout(red=(6, -6)))
+    picture[225:290, 550:615] = spare[225:290, 550:615]
+    assert Colour.RED in mount().read(picture).doubts
+
+
+def test_a_beer_mat_over_a_hole_is_never_read_as_vacant():
+    picture = stage().picture(THROW)
+    for radius, ink in ((48, (225, 235, 238)), (40, (60, 120, 30)), (30, (225, 235, 238))):
+        cv2.circle(picture, (480, 270), radius, ink, -1, cv2.LINE_AA)
+    assert not mount().read(picture).sure
+
+
+def test_a_calibration_is_never_applied_to_a_picture_that_it_does_not_fit():
+    noise = np.random.default_rng(1).integers(0, 255, (720, 960, 3), np.uint8)
+    mirrored, half_gone = stage().picture(THROW)[:, ::-1], bumped(stage().picture(THROW), 0, right=420)
+    for picture in (load_picture(SAMPLES / "key.jpg"), noise, half_gone, np.full((40, 60, 3), 128, np.uint8), mirrored):
+        reading = mount().read(np.ascontiguousarray(picture))
+        assert not reading.sure
+        assert reading.trouble == NOT_THIS_TABLE
+
+
+def test_darkness_is_named():
+    assert mount().read(lit(stage().picture(THROW), 0.06, 0.06, 0.06, 2)).trouble == TOO_DARK
+
+
+def test_a_path_traced_table_under_a_tilted_camera():
+    sampled = BOARD.mount(BOARD.calibrate(load_picture(SAMPLES / "empty.jpg"), load_picture(SAMPLES / "key.jpg")))
+    assert sampled.reader.profile.rim is not None
+    for name, want in json.loads((SAMPLES / "truth.json").read_text())["frames"].items():
+        got = sampled.read(load_picture(SAMPLES / name)).to_json()
+        for key in ("blocked",) if want["blocked"] else ("blocked", "holes", "strays", "outside"):
+            assert got[key] == want[key], name
+
+
+def test_the_crop_shows_the_table_and_nothing_beside_it():
+    picture = stage().picture(THROW)
+    picture[:, :110] = picture[:, -110:] = picture[:60, :220] = (255, 0, 255)
+    cropped = mount().crop(picture)
+    assert not (cropped == (255, 0, 255)).all(2).any()
+    assert min(cropped.shape[:2]) > 580
+
+
+def test_joint_naming_equals_trying_every_way():
+    rng = np.random.default_rng(5)
+    for count in (1, 3, 4):
+        weights = rng.random((count, 9)) ** 6
+        ways = [w for w in itertools.product(range(9), repeat=count) if all(w.count(name) < 2 for name in range(8))]
+        worth = np.array([weights[np.arange(count), way].prod() for way in ways])
+        expected = [np.bincount(np.array(ways)[:, k], worth, 9) / worth.sum() for k in range(count)]
+        assert np.allclose(joint_chances(weights), expected)
+        assert tuple(best_naming(weights)) == ways[worth.argmax()]

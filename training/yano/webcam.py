@@ -44,9 +44,9 @@ class Webcam:
             light = cv2.blur(light, (smear_px, 1) if rng.random() < 0.5 else (1, smear_px))
         grains = [_grain()[top:, left:][: len(light), : light.shape[1]] for top, left in rng.integers(0, 100, (2, 2))]
         # Noise from before the tone curve is worst in dark channels; the rest is even.
-        light += grains[0] * np.float32(self.noise * noise * rng.uniform(0, 0.05) ** 2)
+        light = light + grains[0] * np.float32(self.noise * noise * rng.uniform(0, 0.05) ** 2)
         picture: Array = self._curve()[np.clip(light * (_LEVELS / 2), 0, _LEVELS - 1).astype(np.uint16)]
-        picture += grains[1] * np.float32(self.noise * noise * 0.8)
+        picture = picture + grains[1] * np.float32(self.noise * noise * 0.8)
         picture = cv2.addWeighted(picture, 1 + self.sharpen, cv2.GaussianBlur(picture, (5, 5), 1.2), -self.sharpen, 0)
         stored = cv2.imencode(
             ".jpg", np.clip(picture, 0, 255).astype(np.uint8), [cv2.IMWRITE_JPEG_QUALITY, self.quality]

@@ -67,6 +67,13 @@ def _wait_for(condition: Callable[[], object], what: str) -> None:
         time.sleep(0.005)
 
 
+def _handles() -> Iterator[int]:
+    """Counted for a second, since a stream's socket closes a moment after the stream has ended."""
+    for _ in range(10):
+        time.sleep(0.1)
+        yield psutil.Process().num_fds()
+
+
 class Night:
     def __init__(self, wiring: Wiring, scene: Scene, camera: Camera, rig: Rig, clock: SimpleNamespace) -> None:
         self.table, self.camera, self.rig = wiring.table, camera, rig
@@ -115,9 +122,8 @@ class Night:
         # Python's cache of attribute look-ups keeps up to 4,096 strings alive, and fills over hours.
         getattr(sys, "_clear_internal_caches", sys._clear_type_cache)()
         gc.collect()
-        process = psutil.Process()
-        memory = process.memory_info().rss / 2**20
-        return Usage(memory, sys.getallocatedblocks(), threading.active_count(), process.num_fds())
+        memory = psutil.Process().memory_info().rss / 2**20
+        return Usage(memory, sys.getallocatedblocks(), threading.active_count(), min(_handles()))
 
     def _drop_browsers(self, keep: int) -> None:
         while len(self._browsers) > keep:

@@ -10,6 +10,7 @@ from calibration.tablero.camera import Camera
 from calibration.tablero.fit import LEAST_SQUARE_PX, in_view
 from calibration.tablero.grid import MARK_NAMES, outline
 from calibration.types import Array, Picture, Point
+from scorer.values.squares import POUR_LEVEL
 
 BOARD = "tablero"
 #: Larger pictures are shrunk to this: it is enough for the pips of a die, and keeps every reading as quick.
@@ -23,6 +24,8 @@ class Profile:
     #: The empty photo at the size that pictures are read at, and the camera for that size.
     empty: Picture
     camera: Camera
+    #: The level that the key photo's half-full glasses were read at, which shows the bias for these glasses and drinks.
+    key_level: float = POUR_LEVEL
 
     @classmethod
     def of(cls, empty: Picture, camera: Camera) -> "Profile":
@@ -46,7 +49,13 @@ class Profile:
             "rotation": self.camera.rotation.tolist(),
             "translation": self.camera.translation.tolist(),
         }
-        return new_document(BOARD, photo_size=list(self.photo_size), camera=camera, empty=pack_picture(self.empty))
+        return new_document(
+            BOARD,
+            photo_size=list(self.photo_size),
+            camera=camera,
+            key_level=self.key_level,
+            empty=pack_picture(self.empty),
+        )
 
     @classmethod
     def from_document(cls, document: Document) -> "Profile":
@@ -56,10 +65,11 @@ class Profile:
             shapes = {"matrix": (3, 3), "distortion": (5,), "rotation": (3, 3), "translation": (3,)}
             camera = Camera(**{name: _numbers(document["camera"][name], shape) for name, shape in shapes.items()})
             width, height = _numbers(document["photo_size"], (2,)).astype(int).tolist()
-            profile = cls((width, height), unpack_picture(document["empty"]), camera)
+            key_level = float(document.get("key_level", POUR_LEVEL))
+            profile = cls((width, height), unpack_picture(document["empty"]), camera, key_level)
         except (KeyError, TypeError, ValueError, OverflowError) as error:
             raise CalibrationError("its numbers are damaged; calibrate again") from error
-        if min(width, height) < 1 or not _plausible(camera, profile.size):
+        if min(width, height) < 1 or not 0 < key_level <= 1 or not _plausible(camera, profile.size):
             raise CalibrationError("its numbers are damaged; calibrate again")
         return profile
 

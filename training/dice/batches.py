@@ -14,7 +14,7 @@ from vision.dice.finder import FINDER_EDGE_PX, STRIDE_PX, Spot, find_spots
 
 WINDOW_PX = 64
 #: The shares of a face batch that are dice, the finder's mistakes, and dice at a hopeless scale. The rest is anything.
-DICE, MISTAKES, MISSCALED = 0.76, 0.12, 0.06
+DICE, MISTAKES, MISSCALED = 0.7, 0.21, 0.06
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,7 @@ def mistakes(rng: Generator, tiles: Tiles) -> list[tuple[int, Spot]]:
     """What the finder takes for dice and is not, at the dice's scale and at others."""
     found = []
     for tile, picture in enumerate(tiles.pictures):
-        spots = find_spots(picture, rng.choice([9, 11.5, 16, 23, 46]))
+        spots = find_spots(picture, tiles.edge(tile), 0.12) + find_spots(picture, rng.choice([11.5, 16, 46]), 0.12)
         found += [(tile, spot) for spot in spots if not tiles.is_die(tile, spot)]
     return found
 

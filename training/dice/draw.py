@@ -14,7 +14,7 @@ from calibration.types import Array, Picture
 from training.dice.styles import DieStyle
 from training.tablero.glassware import pour, random_design, random_drink
 from training.tablero.hands import random_hand
-from training.tablero.surfaces import noise, random_surfaces, scribble, table_texture
+from training.tablero.surfaces import noise, random_surfaces, scribble, stained, table_texture
 from training.tablero.tracer import Body, Stage, Surfaces, trace
 from training.tablero.webcam import Webcam, random_lighting, uneven
 
@@ -50,7 +50,7 @@ def random_ground(rng: Generator, surfaces: Surfaces) -> Surfaces:
 
 
 def random_glasses(rng: Generator, camera: Camera) -> list[Body]:
-    places = camera.locate(rng.uniform(0, TILE_PX, (1, 2)))
+    places = camera.locate(rng.uniform(20, TILE_PX - 20, (rng.integers(1, 4), 2)))
     return [pour(rng, random_design(rng), random_drink(rng), tuple(p), rng.choice([0, rng.random()])) for p in places]
 
 
@@ -108,7 +108,7 @@ def main(folder: Path, first: int, files: int) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for number in track(range(first, first + files), "Drawing"):
         rng = np.random.default_rng([2, number])
-        boards = [random_surfaces(rng) for _ in range(50)]
+        boards = [stained(rng, random_surfaces(rng)) for _ in range(50)]
         tiles, labels = zip(*(tile(rng, boards[k % len(boards)]) for k in range(TILES_A_FILE)), strict=True)
         np.savez(folder / f"{number:03}.npz", pictures=np.array(tiles), labels=np.array(labels, np.float32))
 

@@ -17,7 +17,7 @@ BODIES = (WHITE, WHITE, WHITE, (0.5, 0.72, 0.8), BLACK, RED, (0.012, 0.012, 0.2)
 class DieStyle:
     #: The body, the pips and the single pip.
     colours: Array
-    #: From `bevel` to `glow` in the tracer's `Die`.
+    #: From `bevel` to `narrow` in the tracer's `Die`.
     form: tuple[float, ...]
 
     @classmethod
@@ -40,7 +40,7 @@ class DieStyle:
         odd_ace = pale and rng.random() < 0.15
         radius = u(0.14, 0.245)
         ball = rng.choice([2, u(1.36, 1.65)])
-        spread = u(max(0.42, 1.9 * radius), 0.53 if ball < 1.5 else 0.62)
+        spread = u(max(0.37, 1.7 * radius), 0.53 if ball < 1.5 else 0.62)
         clear = u(0.5, 1) if not pale and rng.random() < 0.2 else 0
         ace = radius * (u(1, 1.8) if odd_ace or rng.random() < 0.1 else 1)
         form = (
@@ -53,6 +53,7 @@ class DieStyle:
             u(0.1, 1.4),
             clear,
             u(0, 0.7),
+            rng.choice([1, u(0.62, 1)], p=[0.35, 0.65]),
         )
         return cls(np.array([body, pip, RED if odd_ace else pip]), form)
 

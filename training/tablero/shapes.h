@@ -19,7 +19,7 @@ typedef struct {
 } Glass;
 typedef struct {
     V centre, body, pip, ace;
-    float half, turn, bevel, ball, pip_radius, ace_radius, spread, dimple, gloss, clear, glow, faces[6], twist[6];
+    float half, turn, bevel, ball, pip_radius, ace_radius, spread, dimple, gloss, clear, glow, narrow, faces[6], twist[6];
 } Die;
 typedef struct { float x[LIMBS], y[LIMBS], z[LIMBS], dx[LIMBS], dy[LIMBS], dz[LIMBS], r[LIMBS], dr[LIMBS]; V colour[LIMBS]; } Limbs;
 typedef struct { V towards, power; float radius; } Lamp;

@@ -99,9 +99,10 @@ static inline float pip_at(const Die *die, V p, V *slope, V *paint) {
     float flip = die->twist[face] && count < 4 ? -1 : 1, radius = count == 1 ? die->ace_radius : die->pip_radius;
     static const int masks[] = {0, 0x010, 0x101, 0x111, 0x145, 0x155, 0x16d};
     float step = count == 6 ? fmaxf(die->spread, 2.1f * radius) : die->spread;
+    float across = die->spread * (count == 6 ? die->narrow : 1);
     *paint = count == 1 ? die->ace : die->pip;
     EACH(k, 9) if (masks[count] >> k & 1) {
-        float u = c[first] - flip * (k % 3 - 1) * die->spread, v = c[second] - (k / 3 - 1) * step;
+        float u = c[first] - flip * (k % 3 - 1) * across, v = c[second] - (k / 3 - 1) * step;
         float cover = clamp((radius - sqrtf(u * u + v * v)) * 30 + 0.5f, 0, 1);
         if (cover == 0) continue;
         tilt[first] = -u / radius, tilt[second] = -v / radius;

@@ -25,7 +25,7 @@ _NETWORK = Network("vision.dice", "faces.onnx")
 @dataclass(frozen=True)
 class Face:
     spot: Spot
-    #: The probability that this is a die.
+    #: The probability that this is a die, by both networks' word.
     die: float
     value: int
     #: The probability of that value, given that it is one.
@@ -76,7 +76,7 @@ def read_faces(picture: Picture, spots: Sequence[Spot], turns: Sequence[float] |
     ]
     chances = _chances(_NETWORK(faces_input(np.array(crops)))).reshape(len(found), len(LOOKS), -1).mean(axis=1)
     faces = [
-        Face(spot, float(1 - p[0]), int(p[1:].argmax()) + 1, float(p[1:].max() / p[1:].sum()))
+        Face(spot, float(1 - p[0]) * spot.belief, int(p[1:].argmax()) + 1, float(p[1:].max() / p[1:].sum()))
         for (spot, _), p in zip(found, chances, strict=True)
     ]
     return _distinct([face for face in faces if face.die >= MAYBE_DIE])
@@ -102,9 +102,9 @@ def _recentred(picture: Picture, found: list[tuple[Spot, float]], least: float) 
 
 
 def _distinct(faces: list[Face]) -> list[Face]:
-    """A die may be found at two scales, and its side or a pip may pass for a smaller die: the whole one wins."""
+    """A die may be found at two scales, a pip may pass for a small die and a cluster for a large one."""
     kept: list[Face] = []
-    for face in sorted(faces, key=lambda f: -(f.die * (1 + f.spot.heat) + 0.3 * np.log(f.spot.edge))):
+    for face in sorted(faces, key=lambda f: -f.die * f.spot.heat):
         gaps = (
             np.hypot(face.spot.x - k.spot.x, face.spot.y - k.spot.y) / max(face.spot.edge, k.spot.edge) for k in kept
         )

@@ -11,8 +11,8 @@ from vision.network import Network
 #: The network finds dice whose edge is within about 40% of this.
 FINDER_EDGE_PX = 11.5
 STRIDE_PX = 4
-#: Low, because a closer look follows.
-LEAST_HEAT = 0.12
+#: A spot is worth a closer look from the first of these, and the finder has no doubt of it from the second.
+LEAST_HEAT, FULL_HEAT = 0.25, 0.7
 
 _NETWORK = Network("vision.dice", "finder.onnx")
 
@@ -26,6 +26,10 @@ class Spot:
     edge: float
     heat: float = 1.0
 
+    @property
+    def belief(self) -> float:
+        return min((self.heat - LEAST_HEAT) / (FULL_HEAT - LEAST_HEAT), 1.0)
+
 
 def finder_input(pictures: Array) -> Array:
     """Logarithms of the levels, so that a die in the shade looks much like one under the lamp."""
@@ -33,7 +37,7 @@ def finder_input(pictures: Array) -> Array:
     return np.asarray(curve[pictures.transpose(0, 3, 1, 2)])
 
 
-def find_spots(picture: Picture, edge_px: float) -> list[Spot]:
+def find_spots(picture: Picture, edge_px: float, least_heat: float = LEAST_HEAT) -> list[Spot]:
     """Likely dice with an edge of about `edge_px`, likeliest first."""
     size = np.array(picture.shape[1::-1])
     small = np.maximum(np.rint(size * FINDER_EDGE_PX / edge_px / STRIDE_PX), 2).astype(int) * STRIDE_PX
@@ -41,7 +45,7 @@ def find_spots(picture: Picture, edge_px: float) -> list[Spot]:
     odds, growth = _NETWORK(finder_input(shrunk[None]))[0]
     heat = 1 / (1 + np.exp(-np.clip(odds, -30, 30)))
     padded, spots = np.pad(heat, 1), []
-    for row, column in np.argwhere((heat >= cv2.dilate(heat, np.ones((3, 3)))) & (heat > LEAST_HEAT)):
+    for row, column in np.argwhere((heat >= cv2.dilate(heat, np.ones((3, 3)))) & (heat > least_heat)):
         near = padded[row : row + 3, column : column + 3]
         cell = np.array(
             [column + near.sum(axis=0) @ (-1, 0, 1) / near.sum(), row + near.sum(axis=1) @ (-1, 0, 1) / near.sum()]

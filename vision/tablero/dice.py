@@ -32,6 +32,8 @@ def read_dice(picture: Picture, empties: Sequence[Picture], camera: Camera) -> t
     spots = spots[:MOST_SPOTS]
     faces = read_faces(picture, spots, [_upright(spot, camera) for spot in spots])
     faces = [face for face in faces if _in_play(face.spot, camera)]
+    if sum(face.clear for face in faces) == 2:  # The game has two dice, so a third that is unclear is a glint.
+        faces = [face for face in faces if face.clear]
     dice = [face for face in faces if face.die >= 0.5]
     seen = [DieSeen(die.value, die.die * die.chance, tuple(_place(die.spot, camera)[:2].tolist())) for die in dice]
     return tuple(seen), not all(face.clear for face in faces)

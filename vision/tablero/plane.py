@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from calibration.tablero.camera import Camera
+from calibration.tablero.grid import SIDE
 from calibration.types import Array, Picture
 
 #: The warp between two cameras is smooth, so it is worked out at this spacing and interpolated.
@@ -12,9 +13,11 @@ STEP_PX = 16
 
 def overhead_map(camera: Camera, margin: float, px_per_square: int) -> Array:
     """For `cv2.remap`: the grid and a margin of so many squares, with x to the right and y downwards."""
-    steps = (np.arange(round((7 + 2 * margin) * px_per_square)) + 0.5) / px_per_square - margin
+    side = round((SIDE + 2 * margin) * px_per_square)
+    steps = (np.arange(-1, side // 4 + 2) + 0.5) * 4 / px_per_square - margin  # Every fourth pixel, interpolated.
     places = np.stack(np.meshgrid(steps, steps), -1)
-    return camera.project(places.reshape(-1, 2)).reshape(places.shape).astype(np.float32)
+    sources = camera.project(places.reshape(-1, 2)).reshape(places.shape).astype(np.float32)
+    return cv2.resize(sources, None, fx=4, fy=4)[4 : 4 + side, 4 : 4 + side]
 
 
 def reseen(picture: Picture, then: Camera, now: Camera) -> Picture:

@@ -12,7 +12,7 @@ from calibration.tablero.fit import fit_camera
 from calibration.tablero.grid import SETUP, SIDE
 from calibration.tablero.profile import Profile
 from calibration.types import Picture, Point
-from scorer.values.squares import coordinates, square_at
+from scorer.values.squares import FULL_FROM, coordinates, square_at
 from vision.tablero.reader import TableroReader
 
 #: One glass of the seven may be missed or misplaced: the rest still show which way the board lies.
@@ -31,6 +31,8 @@ def calibrate(
         return profile
     reading = TableroReader(profile).read(key)
     seen = set(reading.glasses)
+    if poured := [level for level in reading.glasses.values() if level >= FULL_FROM]:
+        profile = replace(profile, key_level=round(float(np.median(poured)), 3))
     if len(seen & set(SETUP)) >= LEAST_IN_PLACE:
         return profile
     if len(seen & {_quarter_turned(square) for square in SETUP}) >= LEAST_IN_PLACE:

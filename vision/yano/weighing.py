@@ -17,10 +17,10 @@ SEAT_REACH_PX = 0.42 * out.SPHERE_PX
 #: A hole is sure from this chance, and anything above the second may be in it. Set on tables drawn for tuning.
 _SURE_FROM = 0.95
 _POSSIBLE_FROM = 0.004
-#: How the two networks' log-odds of a sphere add up, by logistic regression on tables drawn for tuning.
+#: How the two networks' log-odds of a sphere add up. Set on tables drawn for tuning.
 _JUDGE_WEIGHT, _FINDER_WEIGHT, _PRESENCE_BIAS = 0.8, 0.9, -2.4
 #: A sphere in play is usually on the table, so one that is unaccounted for casts doubt on the vacant holes.
-_IN_PLAY_ODDS = 12.0
+_IN_PLAY_ODDS = 25.0
 #: The networks are never trusted beyond these, so that what is known of the other spheres can overrule them.
 _LEAST_NAME = 3e-5
 _LEAST_PRESENCE = 1e-4

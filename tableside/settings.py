@@ -5,6 +5,7 @@ import difflib
 import os
 import tomllib
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, TypeVar
@@ -22,6 +23,14 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 class SettingsError(TablesideError):
     """A setting, or the file of them, cannot be used."""
+
+
+class CutOffError(SettingsError):
+    """The file ends in the middle of a line. `settings` are what its whole lines and everything over them give."""
+
+    def __init__(self, message: str, settings: "Settings") -> None:
+        super().__init__(message)
+        self.settings = settings
 
 
 def _text(value: object) -> str:
@@ -101,12 +110,20 @@ def load_settings(flags: Mapping[str, object], environment: Mapping[str, str] = 
             over[name] = _read(name, value, PREFIX + name.upper())
     named = flags.get("settings") or environment.get(f"{PREFIX}SETTINGS")
     path = _path(named) if named else Settings(**over).data / FILE_NAME
-    return Settings(**{**(read_file(path) if named or path.is_file() else {}), **over})
-
-
-def read_file(path: Path) -> dict[str, Any]:
     try:
-        written = _parse(_decode(path.read_bytes()))
+        return Settings(**{**(read_file(path) if named or path.is_file() else {}), **over})
+    except SettingsError as error:
+        with suppress(SettingsError):
+            whole_lines = Settings(**{**read_file(path, whole_lines_only=True), **over})
+            if isinstance(error.__cause__, tomllib.TOMLDecodeError | UnicodeError):
+                error = CutOffError(str(error), whole_lines)
+        raise error from None
+
+
+def read_file(path: Path, *, whole_lines_only: bool = False) -> dict[str, Any]:
+    try:
+        text = _decode(path.read_bytes(), "replace" if whole_lines_only else "strict")
+        written = _parse(text.rpartition("\n")[0] if whole_lines_only else text)
     except OSError as error:
         raise SettingsError(f"{path}: {error.strerror}") from error
     except (tomllib.TOMLDecodeError, UnicodeError, RecursionError) as error:
@@ -134,12 +151,12 @@ def _parse(text: str) -> dict[str, Any]:
         return tomllib.loads(text.translate(str.maketrans("“”\N{NO-BREAK SPACE}", '"" ')))
 
 
-def _decode(data: bytes) -> str:
+def _decode(data: bytes, errors: str) -> str:
     """Notepad and PowerShell save with a BOM, as UTF-16 or in the Windows code page."""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16")
+        text = data.decode("utf-16", errors)
     elif b"\0" in data[:2] and data[:2] != b"\0\0":
-        text = data.decode("utf-16-be" if data[0] == 0 else "utf-16-le")
+        text = data.decode("utf-16-be" if data[0] == 0 else "utf-16-le", errors)
     else:
         try:
             text = data.decode("utf-8-sig")

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from tableside.serving import local_url, serve_until_stopped, server_options
-from tableside.settings import load_settings
+from tableside.settings import CutOffError, load_settings
 
 if TYPE_CHECKING:
     from tableside.wiring import Wiring
@@ -21,7 +21,17 @@ if TYPE_CHECKING:
 @server_options
 def command(**flags: object) -> None:
     """Keep the score at a real table. With no camera or sensors, players tap their throws in."""
-    serve_until_stopped(load_settings(flags), _greet)
+    try:
+        settings, trouble = load_settings(flags), None
+    except CutOffError as error:  # A power cut can do this, and the night's game must still resume.
+        settings, trouble = error.settings, "The settings file is cut off, so its last line is not used."
+        click.echo(f"Warning: {error}", err=True)
+
+    def greet(wiring: "Wiring") -> None:
+        wiring.table.show_status("settings", trouble)
+        _greet(wiring)
+
+    serve_until_stopped(settings, greet)
 
 
 def _greet(wiring: "Wiring") -> None:

@@ -140,3 +140,10 @@ def test_the_printed_address_is_one_that_a_phone_could_use():
     assert public_url("::1", 80) == "http://[::1]"
     assert public_url("0.0.0.0", 8080) == f"http://{next(iter(lan_addresses()), 'localhost')}:8080"
     assert not [address for address in lan_addresses() if address.startswith(("127.", "0.", "169.254."))]
+
+
+def test_cut_off_settings_are_used_as_far_as_they_go_and_the_wall_says_so(tmp_path):
+    (tmp_path / "settings.toml").write_text('name = "Helium Arms"\ncamera = "rtsp://ca')
+    with started("serve", "--data", tmp_path) as (_, _, script):
+        wall = script.get("/wall")[1]
+    assert "Helium Arms" in wall and "settings file is cut off" in wall

@@ -34,7 +34,7 @@ def parse_document(data: bytes) -> Document:
     if not isinstance(document, dict) or not isinstance(document.get("board"), str):
         raise CalibrationError("it is not a calibration file; make one with `tableside calibrate`")
     if document.get("format") != FORMAT:
-        found = str(document.get("format"))[:20]
+        found = repr(document.get("format"))[:20]
         raise CalibrationError(f"it has format {found}, and this Tableside reads format {FORMAT}; update Tableside")
     return document
 

@@ -84,7 +84,7 @@ class Lens:
         if not isinstance(data, Mapping) or data.get("kind") != "lens":
             raise CalibrationError(_NOT_A_LENS)
         if data.get("format") != FORMAT:
-            found = str(data.get("format"))[:20]
+            found = repr(data.get("format"))[:20]
             raise CalibrationError(f"the lens has format {found}, and this Tableside reads {FORMAT}; update Tableside")
         try:
             numbers = {name: float(data[name]) for name in _NUMBERS}

@@ -26,6 +26,8 @@ _LEAST_NAME = 3e-5
 _LEAST_PRESENCE = 1e-4
 #: A name this unlikely in itself was forced by elimination, as when a spare sphere is on the table.
 _FORCED_BELOW = 0.01
+#: A candidate this surely a sphere, for which no name is left, may be the true one of its colour.
+_SPARE_FROM = 0.99
 #: A sphere that changes its hole by fewer levels than this may be overlooked, at these odds.
 _FAINT_LEVELS = 9.0
 _OVERLOOKED_ODDS = 0.03
@@ -68,6 +70,8 @@ def weigh(candidates: Candidates, in_play: Collection[Colour]) -> Verdict:
     weights = np.column_stack([spheres_there * odds, presence[:, out.NONE]])
     chances, naming = joint_chances(weights), best_naming(weights)
 
+    spare = {int(names[k].argmax()) for k, name in enumerate(naming) if name == _NONE and there[k] > _SPARE_FROM}
+
     spheres, doubts, confidence = [], {}, 1.0
     for k, name in enumerate(naming):
         hole = HOLES[candidates.holes[k]] if candidates.holes[k] >= 0 else None
@@ -77,10 +81,15 @@ def weigh(candidates: Candidates, in_play: Collection[Colour]) -> Verdict:
         if hole is None:
             continue
         together, alone = _contents(chances[k, :_NONE] * holed[k]), _contents(names[k] * presence[k, out.HOLED])
-        sureness = min(together[held], alone[held] / _FORCED_BELOW)
+        sureness = min(together[held], alone[held] / _FORCED_BELOW, 0.5 if held in spare else 1.0)
         confidence = min(confidence, float(sureness))
         if sureness < _SURE_FROM:
-            possible = {held, int(alone.argmax()), *np.flatnonzero(together > _POSSIBLE_FROM).tolist()}
+            possible = {
+                held,
+                _NONE if held in spare else held,
+                int(alone.argmax()),
+                *np.flatnonzero(together > _POSSIBLE_FROM).tolist(),
+            }
             doubts[hole] = frozenset((*SPHERES, None)[each] for each in possible)
     return Verdict(spheres, doubts, confidence)
 

@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import threading
+from functools import partial
 
 from click.testing import CliRunner
 
@@ -50,7 +51,9 @@ def test_a_colour_rig_names_its_spheres_once_taught():
 def test_the_command_flushes_events_as_they_happen_until_interrupted(tmp_path):
     socket, lines = Socket(tmp_path / "ttyUSB0"), queue.Queue()
     command = [sys.executable, "-m", "tableside", "sensors", "--serial", socket.path, "--json", "--data", tmp_path]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as child:
+    # Tests that are run in the background would pass on their shell's deafness to Ctrl+C.
+    hearing = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, preexec_fn=hearing) as child:
         reader = threading.Thread(target=lambda: [lines.put(json.loads(line)) for line in child.stdout])
         reader.start()
         try:

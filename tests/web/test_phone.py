@@ -75,6 +75,7 @@ def test_a_misread_throw_is_fixed_in_three_taps_and_shown_on_the_wall(server, sc
     screens.audit(phone)
     tap(phone, "Save the correction")
     expect(score(wall, "Ann")).to_have_text("5")
+    phone.wait_for_url("**/play")
 
     camera_sees(server, {"green": "green"})
     phone.goto(f"{server.url}/plays")
@@ -145,11 +146,18 @@ def test_the_cameras_questions_and_the_one_tap_controls(server, screens):
     assert server.state()["scores"] == {"Ann": 3}
 
 
+#: A coin's flight can be over before a busy machine has looked.
+NOTE_COINS = """new MutationObserver(() => {
+    if (document.querySelector(".coin")) document.documentElement.dataset.sawCoin = "yes";
+}).observe(document.body, {childList: true, subtree: true})"""
+
+
 def test_the_seven_purses_to_the_end(server, screens):
     server.start("seven-purses", ["Ann", "Bo"], funds=1, purse=2)
     wall, phone = screens.wall(server, reduced_motion="no-preference"), screens.phone(server)
+    wall.evaluate(NOTE_COINS)
     tap(phone, "red Red")
-    wall.wait_for_selector(".coin", state="attached")
+    wall.wait_for_selector("html[data-saw-coin]", state="attached")
     expect(wall.locator("[data-account='purse:red'] .units")).to_have_text("3")
     tap_throw(phone)
     expect(wall.locator(".player.out")).to_contain_text("Ann")

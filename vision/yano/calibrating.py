@@ -132,11 +132,13 @@ class _Calibration:
 
     def seated(self, spheres: KeySpheres) -> list[int]:
         """For each hole, the index of the sphere in it, or -1."""
-        seated = []
+        # Under a tilted camera, black can lie beside a hole and be seen over it.
+        seated, blackness = [], np.exp(log_shares(spheres.answers[:, out.NAME])[:, -1])
         for hole in self.holes:
             apart = np.linalg.norm(spheres.places - hole, axis=1) / spheres.widths
             apart[spheres.chances < 0.25] = np.inf
-            seated.append(int(apart.argmin()) if (apart < (0.8 if self._named else 0.5)).any() else -1)
+            apart[apart > (0.8 if self._named else 0.5)] = np.inf
+            seated.append(int((apart + blackness).argmin()) if np.isfinite(apart).any() else -1)
         return seated
 
     def sized_spheres(self, key: Picture) -> KeySpheres:
@@ -177,7 +179,9 @@ class _Calibration:
         loose = [k for k, at in enumerate(spheres.places) if k not in seated and spheres.chances[k] > 0.25]
         grown = self.circle.mean(0) + (self.circle - self.circle.mean(0)) * 1.1
         if not (inside := [k for k in loose if _within(grown, spheres.places[k])]):
-            raise CalibrationError("the key photo shows no black sphere inside the circle; put it beside the holes")
+            raise CalibrationError(
+                "the key photo shows no black sphere inside the circle; put it well clear of the holes"
+            )
         return max(inside, key=lambda k: blackness[k])
 
 

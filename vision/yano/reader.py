@@ -1,5 +1,6 @@
 """Reads pictures of one calibrated Yano table: line up, relight, find, judge, and name the spheres together."""
 
+import math
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -30,6 +31,8 @@ _BLOCKING_AREA = 3.5
 _HIDING_AREA = 0.6
 #: Whatever fills a picture of somewhere else looks like a hand, but a real one leaves some of the table in place.
 _FITS_UNDER_A_HAND = 0.3
+#: Below this agreement the fit may be a few degrees out: a round table with full, unringed holes shows little else.
+_EXACT_FROM = 0.55
 _LINE_SLACK_PX = 0.12 * out.SPHERE_PX
 _AROUND_PX = round(2 * out.SPHERE_PX)
 _ANYTHING = frozenset({*SPHERES, None})
@@ -83,6 +86,8 @@ class YanoReader:
         found = Found(self._finder, stack)
         shown = self.window.shown(aligned.to_picture, picture)
         reading = self._spheres(stack, found, shown, in_play)
+        if aligned.agreement < _EXACT_FROM:
+            reading = replace(reading, doubts={**self._near_misses(reading), **reading.doubts})
         missing = not set(in_play) <= {sphere.colour for sphere in reading.spheres}
         blocked = self._hand_area(found) > (_HIDING_AREA if missing else _BLOCKING_AREA)
         if np.percentile(aligned.view[::3, ::3][self.inside[::3, ::3] > 0].max(1), 99) < _DARKEST_LEVEL:
@@ -91,6 +96,16 @@ class YanoReader:
         if not fits or shown[self.inside > 0].mean() < 0.95:
             return YanoReading(blocked=blocked, trouble=NOT_THIS_TABLE, doubts=dict.fromkeys(HOLES, _ANYTHING))
         return replace(reading, blocked=blocked, to_picture=aligned.to_picture if aligned.fits else guess)
+
+    def _near_misses(self, reading: YanoReading) -> dict[Colour, frozenset[Colour | None]]:
+        """Vacant holes with a sphere so near that it would be in them if the picture were lined up a little wrongly."""
+        seats = dict(zip(HOLES, map(self._measured, self.seats), strict=True))
+        return {
+            hole: frozenset({sphere.colour, None})
+            for hole, held in reading.holes.items()
+            for sphere in reading.spheres
+            if held is None and sphere.hole is None and math.dist(sphere.at, seats[hole]) < 1
+        }
 
     def layers(self, view: Picture) -> Array:
         return layers(view, light_gain(view, self.window.empty), self.window.empty)

@@ -1,5 +1,6 @@
 """The `tableside` command."""
 
+import os
 import sys
 from typing import Any
 
@@ -32,6 +33,8 @@ def tableside() -> None:
 
 
 def main() -> None:
+    # Our matrices are small, and idle BLAS threads spin. It must be said before numpy is imported.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):  # A name that the terminal cannot show must not end the command.
             stream.reconfigure(errors="backslashreplace")

@@ -21,8 +21,9 @@ def log_shares(scores: Array) -> Array:
 def judge(network: Network, layers: Array, places: Array, turns: tuple[int, ...] = (0,)) -> Array:
     """The judge's answers for each place, averaged over these quarter turns of its patch."""
     patches = np.array([_patch(layers, at) for at in places])
-    batch = np.concatenate([np.rot90(patches, turn, (1, 2)) for turn in turns])
-    answers: Array = network(network_input(batch, JUDGE_MIX)).reshape(len(turns), len(places), -1).mean(0)
+    # A turn at a time, because the network keeps buffers for the largest batch that it has seen.
+    turned = (network_input(np.rot90(patches, turn, (1, 2)), JUDGE_MIX) for turn in turns)
+    answers: Array = np.mean([network(batch) for batch in turned], axis=0)
     return answers
 
 

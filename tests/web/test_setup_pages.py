@@ -94,8 +94,9 @@ def test_the_same_with_holes_tapped_by_hand(serve, screens, film, monkeypatch):
         expect(page.locator("#prompt")).to_contain_text(name.partition("-")[0])
         thumb.tap(place + slip * (name == "red"))
     with thumb.dragging(true["red"] + slip, true["red"]):
-        glass = page.locator("#magnifier").bounding_box()
-        assert glass["y"] + glass["height"] < thumb.at[1] - 20
+        # A browser delivers a move with its next frame, so the magnifier may be a step behind at first.
+        magnifier = page.locator("#magnifier")
+        until(lambda: (glass := magnifier.bounding_box())["y"] + glass["height"] < thumb.at[1] - 20)
     screens.audit(page)
     press(page, "Fit to these marks")
     expect(page.get_by_role("img", name="The fit, drawn")).to_be_visible()

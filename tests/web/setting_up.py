@@ -44,7 +44,13 @@ class Thumb:
             self._touch("touchMove", np.add(start, 30))  # A browser holds back the first few pixels of a move.
             self._touch("touchMove", self.at)
         yield
+        if start != self.at:
+            self._hold_still()
         self._touch("touchEnd")
+
+    def _hold_still(self):
+        """A finger that lifts while moving is a fling, and the browser spends the next tap on stopping it."""
+        self._page.wait_for_timeout(300)
 
     def spread(self):
         """Two fingers zoom in on the middle."""
@@ -53,6 +59,7 @@ class Thumb:
         middle = np.array([box["x"] + box["width"] / 2, box["y"] + box["height"] / 2])
         for kind, apart in (("touchStart", 30), ("touchMove", 70)):
             self._touch(kind, middle - apart, middle + apart)
+        self._hold_still()
         self._touch("touchEnd")
         self._page.wait_for_selector(f'#stage:not([viewBox="{before}"])')
 

@@ -35,3 +35,34 @@ def test_a_throw_is_a_roll_though_a_glint_stood_in_for_a_die_of_the_last():
     for clock in (20.3, 20.6, 21.1):
         spotter.see(clock)
     assert (spotter.roll.at, spotter.roll.dice_found) == (20, 1)
+
+
+def test_the_second_die_of_a_throw_takes_the_place_of_a_glint_from_a_little_earlier():
+    spotter = RollSpotter(tracker := DieTracker())
+    tracker.tracks += [lying(6, 1, 8.5, die=0.55), lying(2, 2, 10)]
+    spotter.see(10.3)
+    tracker.tracks.append(lying(4, 3, 10.3))
+    spotter.see(10.6)
+    assert spotter.roll.faces == (2, 4)
+
+
+def test_a_glint_that_seems_to_tumble_is_no_roll_while_the_dice_lie_in_view():
+    spotter = RollSpotter(tracker := DieTracker())
+    tracker.tracks += [lying(2, 1, 10), lying(3, 2, 10)]
+    spotter.see(10.3)
+    tracker.tracks.append(glint := lying(6, 5, 12, die=0.6))
+    glint.tumbled = True
+    for clock in (12.3, 12.6, 13.1):
+        spotter.see(clock)
+    assert spotter.roll.at == 10
+
+
+def test_a_roll_is_picked_up_once_both_its_dice_are_out_of_view():
+    spotter, picked_up = RollSpotter(tracker := DieTracker()), []
+    tracker.tracks += [lying(2, 1, 10), lying(3, 2, 10)]
+    spotter.see(10.3)
+    for track in tracker.tracks:
+        track.in_view = False
+        spotter.see(11)
+        picked_up.append(spotter.roll.picked_up)
+    assert picked_up == [False, True]

@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
-from livetable.boards.tablero.outcomes import Guess, likeliest, position_seen
+from livetable.boards.tablero.outcomes import Guess, doubting_pours, likeliest, position_seen
 from scorer.values.squares import GLASSES, POUR_LEVEL, Dice, Position, Square
 from vision.tablero.reading import SquareSeen
 from vision.tablero.tracking.belief import Belief
@@ -40,7 +40,7 @@ class SeenBoard:
     #: The players have dismissed or undone what was said of it, so it raises no question.
     excused: bool = False
     position: Position = field(init=False)
-    _guesses: dict[tuple[Position, Dice], Guess] = field(init=False)
+    _guesses: dict[tuple[Position, Dice, bool], Guess] = field(init=False)
 
     def __post_init__(self) -> None:
         self.believe(self.belief)
@@ -48,11 +48,12 @@ class SeenBoard:
     def believe(self, belief: Belief) -> None:
         self.belief, self.position, self._guesses = belief, position_seen(belief), {}
 
-    def guess(self, before: Position, dice: Dice) -> Guess:
+    def guess(self, before: Position, dice: Dice, *, may_pour: bool = True) -> Guess:
         """What it shows, as the outcome of that roll."""
-        if (before, dice) not in self._guesses:
-            self._guesses[before, dice] = likeliest(self.belief, before, dice)
-        return self._guesses[before, dice]
+        if (key := (before, dice, may_pour)) not in self._guesses:
+            reading = self.belief if may_pour else doubting_pours(self.belief, before)
+            self._guesses[key] = likeliest(reading, before, dice)
+        return self._guesses[key]
 
     @property
     def whole(self) -> bool:

@@ -59,7 +59,7 @@ class MoveJudge:
         return self._in_progress(self._rolls[-1].at if self._rolls else dice_up_at)
 
     def _guess(self, board: SeenBoard) -> Guess:
-        return board.guess(self._before, self._dice)
+        return board.guess(self._before, self._dice, may_pour=bool(self._wanted.toast))
 
     def _made(self, board: SeenBoard) -> Guess | None:
         """The move that a board shows, if it shows a legal one."""
@@ -141,8 +141,9 @@ class MoveJudge:
             lacking = f"The camera sees {len(guess.position.squares)} glasses. Put them all back to finish the move."
             return lacking if waited_s >= ALARM_S else NO_NOTICE
         if (owed := self._drinks_possible(guess.position)) and waited_s < ALARM_S + DRINK_S:
-            glasses = listed(sorted(guess.position.full - owed[0].full))
-            return f"The move is not over until {glasses} is empty, since it was jumped."
+            glasses = sorted(guess.position.full - owed[0].full)
+            why = "is empty, since it was" if len(glasses) == 1 else "are empty, since they were"
+            return f"The move is not over until {listed(glasses)} {why} jumped."
         return self._fault(board, guess) if waited_s >= ASK_S else NO_NOTICE
 
     def _fault(self, board: SeenBoard, guess: Guess) -> Call | str:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import combinations
 
@@ -16,6 +16,7 @@ ILLEGAL_ODDS = 0.02
 #: Each glass that an outcome moves makes it this much less likely, since there are many more such outcomes.
 MOVED_ODDS = 0.2
 SURE_SHARE = 0.95
+_SUSPECT_FULL = 0.6
 #: These bound the work on a very poor picture.
 _LEAST_PRESENT = 0.02
 _MOST_SQUARES = 10
@@ -74,12 +75,23 @@ def likeliest(reading: TableroReading, before: Position, dice: Dice) -> Guess:
         # A spare glass says nothing against the other seven, so it is weighed as if one of them were not there.
         spares = sorted(reading.squares[square].present for square in seen.squares)[:-GLASSES]
         discount = math.prod(max(1 - present, 1e-4) / present for present in spares)
-        weights[seen] = _weight(reading, before, seen) * ILLEGAL_ODDS * discount
+        # Each glass at a level that no play explains would be a slip of its own.
+        slips = min((len(each.full ^ seen.full) for each in outcomes if each.squares == seen.squares), default=1)
+        weights[seen] = _weight(reading, before, seen) * ILLEGAL_ODDS**slips * discount
     best = max(weights, key=weights.__getitem__)
     overridden = best.full ^ seen.full | best.empty ^ seen.empty
     sure = weights[best] >= SURE_SHARE * sum(weights.values()) and overridden <= set(reading.doubtful)
     doubtful = () if sure and best in outcomes else tuple(sorted(overridden.union(reading.doubtful)))
     return Guess(best, best in outcomes, doubtful)
+
+
+def doubting_pours(reading: TableroReading, before: Position) -> TableroReading:
+    """No move fills a glass. So if more read as full after one than before it, any of those may be misread."""
+    seen = position_seen(reading)
+    if len(seen.full) <= len(before.full) or len(seen.squares) != GLASSES or seen.squares == before.squares:
+        return reading
+    doubts = {square: replace(reading.squares[square], full=_SUSPECT_FULL) for square in seen.full}
+    return replace(reading, squares={**reading.squares, **doubts})
 
 
 def _layouts(reading: TableroReading) -> list[frozenset[Square]]:

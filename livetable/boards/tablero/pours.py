@@ -94,11 +94,12 @@ def judge_treason(history: BoardHistory, wanted: PlayExpected, next_roll_at: flo
     filled = filled_for_treason(board, wanted)
     unfilled = sorted(wanted.position.empty - filled)
     played_on = board.until - next_roll_at >= ALARM_S or not history.now.position.squares <= board.position.squares
-    if len(unfilled) > 1 and not played_on:
+    dry_bottle, unclear = len(unfilled) > 1, not filled.isdisjoint(board.belief.doubtful)
+    still_pouring = dry_bottle or (unclear and board is history.now and board.lasted_s < ALARM_S)
+    if still_pouring and not played_on:
         return NO_NOTICE
     # One glass may have been filled in an unseen toast, unless it was clearly empty after the move.
     was_empty = any(filled <= each.clear & position_seen(each.uncorrected).empty for each in history.boards)
-    dry_bottle, unclear = len(unfilled) > 1, not filled.isdisjoint(board.belief.doubtful)
     sure = (len(filled) > 1 or was_empty) and not dry_bottle and not unclear
     question = None if sure else "Was that treason?"
     return unnamed_call(Stage.FINAL, {"do": "treason", "spare": unfilled[-1]}, question)

@@ -48,9 +48,10 @@ def judge_roll(wanted: PlayExpected, history: BoardHistory, rolls: Sequence[Roll
         call = _by_what_followed(roll, wanted, after.position if moved else None, finished=finished)
         if call.question is None or finished or after.left_alone_for(_LEFT_ALONE_S):
             return call
-    if roll.dice_found == 1:
+    if roll.dice_found == 1 and (roll.thrown or not roll.picked_up):
         return ONE_DIE
-    if is_pushed_aside(roll, wanted) or not roll.dice_found:
+    handed_over = roll.picked_up and not roll.thrown  # Or else the move or the next roll will tell.
+    if is_pushed_aside(roll, wanted) or not roll.dice_found or handed_over:
         return NO_NOTICE
     if len(boards) == 1 and min(after.plain_s, after.until - roll.at) >= _IDLE_S:
         return _said(wanted, roll.faces, _question(roll, roll.faces))

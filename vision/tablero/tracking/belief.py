@@ -21,6 +21,8 @@ class RollSeen:
     dice: tuple[FaceChances, FaceChances] = (UNSEEN_DIE, UNSEEN_DIE)
     #: False if neither was seen to tumble, so that they may only have been put down.
     thrown: bool = True
+    #: Neither die is in view any more.
+    picked_up: bool = False
 
     @property
     def faces(self) -> Dice:

@@ -70,7 +70,7 @@ class RollSpotter:
         if first and (first.in_view or die.since - first.since < _REVEALED_S):
             self._rolled.append(die)
             self._old.append(die)
-        elif glint := next((each for each in self._rolled if _stood_in_for(each, die)), None):
+        elif glint := _stand_in_for(die, self._rolled):
             self._rolled, self._old = (
                 [die if each is glint else each for each in dice] for dice in (self._rolled, self._old)
             )
@@ -84,7 +84,7 @@ class RollSpotter:
     def _alone(self, die: DieTrack, lying: list[DieTrack]) -> None:
         """No second die came with it. It is half a roll if the old dice have gone, and otherwise it was knocked."""
         others = [track for track in self._old if track.in_view]
-        left = [track for track in self._old if track.seen_at > die.since]
+        left = [track for track in self._old if track.in_view or track.seen_at > die.since]
         if not left or (die.tumbled and all(track.die < _PLAINLY_A_DIE for track in left)):  # Those were glints.
             if die.tumbled or die.die >= _PLAINLY_A_DIE:
                 self._start_roll([die], lying)
@@ -102,11 +102,13 @@ def _came_long_before(doubtful: DieTrack, die: DieTrack) -> bool:
     return doubtful.die < _PLAINLY_A_DIE and die.since - doubtful.since > _REVEALED_S
 
 
-def _stood_in_for(doubtful: DieTrack, die: DieTrack) -> bool:
-    """It was taken for the second die of a throw, and the true one has stopped since."""
-    return doubtful.die < _PLAINLY_A_DIE <= die.die and abs(die.since - doubtful.since) < _TOGETHER_S
+def _stand_in_for(die: DieTrack, rolled: list[DieTrack]) -> DieTrack | None:
+    """What was taken for the second die of a throw, if this is the true one and has stopped since."""
+    together = any(abs(die.since - each.since) < _TOGETHER_S for each in rolled)
+    return next((each for each in rolled if together and each.die < _PLAINLY_A_DIE <= die.die), None)
 
 
 def _roll_of(dice: list[DieTrack], at: float) -> RollSeen:
     chances = [track.chances for track in sorted(dice, key=lambda track: track.place[1])] + [UNSEEN_DIE]
-    return RollSeen(at, (chances[0], chances[1]), any(track.tumbled for track in dice))
+    thrown, lie = any(track.tumbled for track in dice), any(track.in_view for track in dice)
+    return RollSeen(at, (chances[0], chances[1]), thrown, picked_up=not lie)

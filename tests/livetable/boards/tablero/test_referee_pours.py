@@ -3,7 +3,7 @@
 import pytest
 
 from scorer.values.squares import SETUP
-from tests.livetable.boards.tablero.table import THREE_EMPTY, TableroBar, full_to
+from tests.livetable.boards.tablero.table import THREE_EMPTY, TableroBar, at, full_to
 from vision.tablero.reading import SquareSeen
 
 
@@ -64,6 +64,8 @@ def test_an_unclear_level_does_not_hide_treason(table, unclear, asked):
     doubts = {"e3": SquareSeen(0.999, 0.3, 0.1), "f4": SquareSeen(0.999, 0.7, 0.4)}
     bar.show("A2 B7 C7 G2 e3 F4 G1", doubts={unclear: doubts[unclear]})
     if asked:
+        assert bar.pending is None  # It may still be being filled.
+        bar.show(doubts={unclear: doubts[unclear]})
         assert bar.pending.question == "Was that treason?"
         bar.answer("confirm")
     assert bar.log == "roll 4 5, move, treason e3"
@@ -99,3 +101,19 @@ def test_one_pour_after_the_move_is_treason_if_the_glass_was_clearly_empty(table
     bar.show("A2 B7 C7 G2 e3 F4 G1")
     assert bar.log == "roll 4 5, move" + ", treason e3" * was_clear
     assert was_clear or bar.pending.question == "Was that treason?"
+
+
+def test_an_empty_glass_that_reads_as_full_on_its_new_square_is_empty(table):
+    bar = TableroBar(table, THREE_EMPTY)
+    bar.throw(1, 2)
+    bar.show("A7 B7 C7 B2 e3 f4 G1")
+    bar.pick_up()
+    assert (bar.log, bar.pending, bar.position) == ("roll 1 2, move", None, at("A7 B7 C7 b2 e3 f4 G1"))
+    assert bar.referee.notice == "The game has b2 as empty."
+
+
+def test_several_unclear_levels_that_no_play_explains_are_misreadings(table):
+    bar, after = TableroBar(table, THREE_EMPTY), "A6 B7 C5 e2 e3 f4 G1"
+    bar.throw(1, 2)
+    bar.pick_up(after, doubts=dict.fromkeys(["a6", "c5"], SquareSeen(0.999, 0.2, 0.1)), seconds=7)
+    assert (bar.log, bar.pending, bar.position) == ("roll 1 2, move", None, at(after))

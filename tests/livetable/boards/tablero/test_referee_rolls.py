@@ -1,5 +1,7 @@
 """Tablero's referee: which dice are a roll, and what a doubtful or missed one was."""
 
+from dataclasses import replace
+
 import pytest
 
 from tests.livetable.boards.tablero.table import HALF, WHOLE, TableroBar, at, die
@@ -184,3 +186,12 @@ def test_a_roll_that_is_made_again_after_a_loss_of_sight_counts_once(bar, tapped
         bar.answer("dismiss")
     bar.show(seconds=8)
     assert bar.log == "roll 3 4"
+
+
+def test_dice_that_were_put_down_and_picked_up_again_are_not_asked_about(bar):
+    bar.throw(5, 3, thrown=False, seconds=1)
+    bar.roll = replace(bar.roll, picked_up=True)
+    bar.pick_up(seconds=6)
+    assert bar.pending is None
+    bar.throw(2, 2)
+    assert (bar.log, bar.pending) == ("roll 2 2", None)

@@ -4,10 +4,12 @@ import math
 from contextlib import closing
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 
 from benchmarks.tablero_players import words
+from calibration.transforms import transform_points
 from livetable.boards import board_named
 from livetable.calls import Cue
 from livetable.store import Store
@@ -200,3 +202,25 @@ def test_two_dice_that_roll_side_by_side_are_not_taken_for_a_hand(tmp_path):
         shoot = Shoot(table, studio_of(118))  # Pale dice on a strong green, which stand out the most.
         shoot.throw((5, 6), ((8.6, 1.2), (8.6, 1.85)))
         assert shoot.log == "roll 5 6"
+
+
+def test_a_die_that_is_put_down_does_not_pass_for_the_tumble_of_the_one_before(shoot):
+    first, second = TableDie((2.4, 2.3), 1), TableDie((4.2, 2.3), 2)
+    shoot.film(0.1, dice=(first, second))
+    shoot.film(0.5, dice=(first,))  # Fingers hide the second again.
+    shoot.film(1, dice=(first, second))
+    assert not shoot.watcher._belief.roll.thrown
+
+
+def test_what_stirs_at_the_very_edge_of_the_table_is_no_tumble(shoot):
+    """The fingertips of a hand that is out of view are as small as dice."""
+    movement = shoot.watcher._tracker._lined_up.movement
+    rows, columns = np.nonzero(movement.stillness.table)
+    loose = []
+    for column in (columns.max() - 1, columns.max() - 12):
+        row = np.median(rows[columns == column])
+        x, y = transform_points(np.array([[column, row]]), movement.from_small)[0].round().astype(int).tolist()
+        shoot.see(cv2.circle(shoot.picture.copy(), (x, y), round(movement.die_px / 2), (255, 0, 255), -1))
+        loose.append(bool(movement.moments[-1].loose[:, column - 1 :].any()))
+        shoot.see(shoot.picture)
+    assert loose == [False, True]

@@ -25,6 +25,8 @@ _REPEATS_DOUBTED_S = 1.2
 _JUST_MOVED_S = 0.3
 #: A sensor's noise changes the mean pixel by more than this from frame to frame.
 _LIVE_LEVELS = 0.25
+#: A codec renews a stalled picture that much in a key frame, but not in this many frames running.
+_PLAINLY_LIVE_FRAMES = 4
 #: A patch of change with this many times the area of the smallest thing may be a hand.
 _LARGE_THINGS = 14
 
@@ -58,12 +60,18 @@ class Stillness:
         self.quiet_s = 0.0
         #: The newest frame has noise of its own. Compression can smooth that away, and then a stall looks like rest.
         self.is_live = True
+        self._live_frames = 0
         self._usual_least = _LEAST_CHANGE
         self._set_slack()
 
     @property
     def is_noisy(self) -> bool:
         return self._usual_least > _NOISY_FROM
+
+    @property
+    def is_plainly_live(self) -> bool:
+        """Whether a picture in which nothing moves has had fresh noise for too long to be a stall."""
+        return self._live_frames >= _PLAINLY_LIVE_FRAMES
 
     def see(self, picture: Picture, t: float, hold_s: float = 0.0) -> bool:
         """Whether the frame is fresh. If nothing has moved, it is not until that has lasted `hold_s`."""
@@ -74,13 +82,14 @@ class Stillness:
         moved, least = self._differing(detail, self._anchor)
         # A codec goes on sharpening a picture that has stopped, which stirs a few pixels.
         if cv2.countNonZero(moved) > 1 + (hold_s > 0) * cv2.countNonZero(self.sudden) / 8:
-            self.quiet_s, self.is_live = 0.0, True
+            self.quiet_s, self.is_live, self._live_frames = 0.0, True, 0
         else:
             renewed = cv2.norm(before[::4], self.steadier.double[::4], cv2.NORM_L1) / before[::4].size
             self.is_live = renewed > _LIVE_LEVELS
+            self._live_frames = self._live_frames + 1 if self.is_live else 0
             self.quiet_s += step_s
             just_moved = self.clock - self.last_moved_at < _JUST_MOVED_S and self.quiet_s < _REPEATS_DOUBTED_S
-            if self.quiet_s < hold_s or (just_moved and renewed == 0):
+            if (self.quiet_s < hold_s and not self.is_plainly_live) or (just_moved and renewed == 0):
                 return False
         self.clock += min(step_s, _LONGEST_STEP_S)
         self.moved, self._usual_least = moved, 0.7 * self._usual_least + 0.3 * least

@@ -83,3 +83,15 @@ def test_a_repeated_frame_is_no_evidence_of_rest():
     assert not camera.at(camera.stillness.still_for(STEP_S), LEFT)
     assert all(camera.see(camera.picture(LEFT)) for _ in range(3))
     assert camera.at(camera.stillness.still_for(STEP_S), LEFT)
+
+
+@pytest.mark.parametrize(("noise", "fresh"), [(0, False), (4, True)])
+def test_a_picture_that_goes_on_having_fresh_noise_has_not_stalled(noise, fresh):
+    camera = Camera()
+    for _ in range(2):
+        camera.see(camera.picture(LEFT), noise)
+    for _ in range(5):
+        camera.t += STEP_S
+        picture = np.clip(camera.picture(LEFT) + camera.rng.normal(0, noise, (240, 320, 3)), 0, 255).astype(np.uint8)
+        seen = camera.stillness.see(picture, camera.t, hold_s=2)
+    assert seen == fresh

@@ -93,3 +93,13 @@ def test_an_alignment_that_went_astray_is_put_right(monkeypatch):
         camera.show({}, 1)
     camera.show({}, 3.5)
     assert steady_holes(camera.land()) == {"red": "blue", "orange": "white"}
+
+
+def test_a_sphere_in_the_hole_of_its_own_colour_is_judged_again_after_a_hand_has_been_over_it():
+    camera, own = Camera(), layout(red="red")
+    camera.show(own, 3.5)
+    (track,) = camera.settler._tracker.spheres
+    camera.show(own, 0.25, OVER_RED)
+    passed_at = camera.settler._clock
+    camera.show(own, 1)
+    assert track.evidence.last_at > passed_at

@@ -56,6 +56,7 @@ class LookPlanner:
         wait_s = STILL_S if doubted else _LOOK_AGAIN_S
         wanted = [track for track in self.owed(doubted) if clock - track.tried_at >= wait_s]
         wanted += [e for e in self._tracker.tracks if e.hidden and movement.moved_at(e.place) + STILL_S > e.tried_at]
+        wanted += [track for track in self._tracker.spheres if self._may_have_been_taken(track)]
         wanted = [track for track in wanted if self._is_clear(track)]
         groups = movement.groups(self._due()) if cv2.countNonZero(movement.stillness.changed) else []
         if self._should_sweep():
@@ -82,6 +83,10 @@ class LookPlanner:
         movement, stillness = self._movement, self._movement.stillness
         still = movement.moved_at(track.place) <= stillness.clock - STILL_S
         return still and not movement.around(stillness.arms, track.place).any()
+
+    def _may_have_been_taken(self, track: Track) -> bool:
+        """A sphere of its hole's own colour can be picked up and leave the picture much as it was."""
+        return track.name == track.hole and self._movement.moved_at(track.place) > track.tried_at
 
     def _due(self) -> Array:
         movement, stillness, unread = self._movement, self._movement.stillness, self.unread()

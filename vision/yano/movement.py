@@ -50,7 +50,8 @@ class FieldMovement:
         """Whether the frame is fresh."""
         hold_s = self._hold_s()
         if fresh := self.stillness.see(picture, t, hold_s):
-            self.now, self.frozen = KeptFrame(self), hold_s == _FROZEN_S and self.stillness.quiet_s > 0
+            stopped_dead = hold_s == _FROZEN_S and self.stillness.quiet_s > 0
+            self.now, self.frozen = KeptFrame(self), stopped_dead and not self.stillness.is_plainly_live
         return fresh
 
     def count_inside(self, small: Array) -> float:

@@ -106,7 +106,7 @@ class Gathering:
     unwatched: bool = False
     #: A sphere from outside the circle has been picked up, while the others lay.
     reroll_in_hand: bool = False
-    #: The only sphere inside has gone after those outside. The hand that collected them may just have hidden it.
+    #: All that lay inside has gone, but may only be hidden by the hand, or have been taken for outside.
     maybe_hidden: bool = False
     #: Only loose spheres have gone, and a re-roll is due. A hand that fetches it can hide those, so it is waited for.
     holes_untouched: bool = False
@@ -132,14 +132,18 @@ class Gathering:
         loose, away = colours(each for each in firm if each.hole is None), colours(gone) - colours(now)
         enough = len(vanished) > 1 or (vanished & away and (len(away) > 1 or (throw.wanted.keepable and loose <= away)))
         self.since = (self.since or rest.t) if enough and not rolled_in else None
-        reroll_due = throw.may_go_on and may_reroll and not throw.wanted.keepable
-        self.holes_untouched = reroll_due and bool(inside(now)) and not any(each.hole for each in gone)
+        reroll_due = throw.may_go_on and may_reroll
+        still_to_go = any(each.hole is None or not throw.wanted.keepable for each in inside(now))
+        self.holes_untouched = reroll_due and still_to_go and not any(each.hole for each in gone)
         if firm and not now:
             self.since = rest.t + _SCATTERED_S
             self.maybe_hidden = bool(self.taken) and self.reroll_in_hand and len(lay) == 1
             return not self.maybe_hidden and (bool(self.taken) or not self.reroll_in_hand)
+        if not firm and not inside(now):
+            self.maybe_hidden = True
         if vanished and not rolled_in and len(vanished) >= min(len(firm), max(3, len(firm) / 2)):
-            return True
+            self.since = self.since or rest.t
+            return len(vanished) > 2 or not self.holes_untouched
         thrown_again = 3 * len(gone) > 2 * len(lay) and len(absent_from(thrown.spheres, now)) >= len(gone)
         return thrown_again and bool(self.taken) and (len(gone) > 4 or not rolled_in) and rest.rolled()
 

@@ -31,7 +31,7 @@ MAYBE_TWO = "The spheres left their holes. Was that all one throw?"
 INSIDE_ROLLED = "A sphere from inside the circle may have been rolled again. Does it stand?"
 KEPT_TOO_MANY = "More spheres were left on the field than may be kept."
 #: A sphere or two that lay this long before all the others came were not thrown with them.
-_APART_S = 3.0
+_APART_S = 4.0
 #: Players have this long to pick up or add to what is hardly a throw, or to re-roll a sphere that is on the line.
 _UNDECIDED_S = 6.0
 

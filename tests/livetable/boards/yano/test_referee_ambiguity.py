@@ -14,6 +14,7 @@ from livetable.boards.yano.throw import LEFT_LYING, WAS_THAT_A_THROW
 from livetable.calls import Expectation
 from scorer.values.spheres import Colour, ThrowExpected
 from tests.livetable.boards.yano.table import ALL_IN, BLACK_OUT, MISS, Table, field
+from vision.yano.reading import YanoReading
 from vision.yano.settling import Rest
 
 NEXT = "yellow:red white blue orange yellow purple black green"
@@ -235,3 +236,32 @@ def test_a_camera_that_stops_while_a_re_roll_is_waited_for_asks():
     table.roll(BLACK_OUT)
     table.handle("red:blue green:green white red orange")
     assert [call.question for call in table.referee.interrupted(table.t)] == [CUT_SHORT]
+
+
+def test_a_re_roll_that_strikes_hidden_spheres_is_waited_for_where_holed_ones_may_be_kept():
+    wanted = Expectation("yano", ThrowExpected(keepable=(frozenset(),)))
+    table = Table(keepable=wanted.wanted.keepable)
+    table.roll("red:blue green:green white red orange -yellow -purple -black")
+    table.handle("red:blue green:green white")
+    table.t += 2
+    table.expect(wanted)
+    assert table.throws == []
+
+
+def test_a_sphere_that_seems_to_stop_and_goes_on_beside_a_hand_does_not_end_the_throw():
+    table, near_the_line = Table(), replace(field("orange").spheres[0], depth=0.2)
+    for text, how in (
+        ("-white -red -blue -green", {"rolled": True}),
+        ("green", {"rolled": True}),
+        ("", {"hand": True}),
+    ):
+        table.rest(YanoReading((near_the_line, *field(text).spheres)), **how)
+    assert table.throws == []
+
+
+def test_a_throw_with_nothing_plainly_inside_is_asked_about_if_all_are_rolled_again():
+    table, near_the_line = Table(), replace(field("orange").spheres[0], depth=0.2)
+    table.rest(YanoReading((near_the_line, *field("-white -red -blue -green -yellow").spheres)), rolled=True)
+    table.handle("")
+    table.roll(ALL_IN, shift=1)
+    assert table.questions == [UNSEEN_GATHERING, None]

@@ -21,6 +21,7 @@ TROUBLES = (
 )
 #: The number of a ball that is not of the set.
 FOREIGN = 8
+_LEANING_SHARE = 0.25
 
 
 @dataclass(frozen=True)
@@ -122,13 +123,27 @@ class YanoStudio:
         for k, loose in enumerate(lying):
             if loose.hole < 0:
                 limit = pick(rng, self.table.circle, self.table.circle, self.table.rim.inner - 1)
-                lying[k] = replace(loose, at=self._free_place(lying, limit))
+                leaning = self._against_holed(lying) if rng.random() < _LEANING_SHARE else None
+                lying[k] = replace(loose, at=self._free_place(lying, limit) if leaning is None else leaning)
         return lying
 
     def _seat(self, number: int) -> Array:
         hole = self.table.holes[number]
         play = 0 if hole.cup else max(0, hole.radius - 1) * self.rng.uniform(0, 1)
         return np.append(pick(self.rng, *ring(hole.at, play)), self.table.seat)
+
+    def _against_holed(self, lying: list[Lying]) -> Array | None:
+        """A holed sphere stops others, which then hide a part of it. None if there is no room by the one chosen."""
+        holed = [each.at for each in lying if each.hole >= 0]
+        if not holed:
+            return None
+        apart = np.sqrt(4 - (1 - self.table.seat) ** 2) + self.rng.uniform(0.01, 0.1)
+        at = np.append(pick(self.rng, *ring(pick(self.rng, *holed), apart)), 1)
+        return at if self._is_free(at, lying) else None
+
+    def _is_free(self, at: Array, lying: list[Lying]) -> bool:
+        apart = all(np.linalg.norm(at - other.at) >= 2 for other in lying)
+        return apart and all(np.hypot(*(at - hole.at)[:2]) > hole.radius + 0.05 for hole in self.table.holes)
 
     def _free_place(self, lying: list[Lying], limit: float) -> Array:
         """Loose spheres end up against each other, on the lips of holes and along the rim more often than by chance."""
@@ -144,8 +159,7 @@ class YanoStudio:
                 at = at * (limit - 0.01) / table.from_centre(at)
             at = np.append(at, 1)
             inside = table.from_centre(at) < limit if limit > table.circle else np.hypot(*at[:2]) < limit
-            apart = all(np.linalg.norm(at - other.at) >= 2 for other in lying)
-            if inside and apart and all(np.hypot(*(at - h.at)[:2]) > h.radius + 0.05 for h in table.holes):
+            if inside and self._is_free(at, lying):
                 return at
 
     def shoot(self, lying: list[Lying], troubles: Collection[str] = ()) -> YanoShot:

@@ -11,6 +11,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from training.fitting import FitOptions, TrainingTask, fit, fit_options, run
+from training.muon import Muon
 from training.yano.batches import CROP_PX, IGNORED, THROWN_PATCHES, finder_batch, judge_batch
 from training.yano.draw import WORK, DrawnTable, load_tables
 from training.yano.hard_places import HardPlaces
@@ -92,15 +93,15 @@ def yano_task(name: str, tables: list[DrawnTable]) -> TrainingTask:
     shipped = Path("vision/yano", f"{name}.onnx")
     if name == "finder":
         finder, shape = FinderNetwork(), (1, len(FINDER_MIX), CROP_PX, CROP_PX)
-        return TrainingTask(finder, lambda rng: finder_losses(finder, rng, tables), shipped, shape, (2, 3))
+        return TrainingTask(finder, lambda rng: finder_losses(finder, rng, tables), shipped, shape, (2, 3), Muon)
     hard = HardPlaces(tables)
     if name == "roundness":
         network = roundness_network()
         return TrainingTask(
-            network, lambda rng: roundness_losses(network, rng, hard), shipped, (1, *PLANES_SHAPE), (0,)
+            network, lambda rng: roundness_losses(network, rng, hard), shipped, (1, *PLANES_SHAPE), (0,), Muon
         )
     judge, shape = JudgeNetwork(), (1, len(JUDGE_MIX), out.PATCH_PX, out.PATCH_PX)
-    return TrainingTask(judge, lambda rng: judge_losses(judge, rng, tables, hard), shipped, shape, (0,))
+    return TrainingTask(judge, lambda rng: judge_losses(judge, rng, tables, hard), shipped, shape, (0,), Muon)
 
 
 @click.command(help=__doc__)

@@ -13,6 +13,7 @@ from calibration.document import save_document
 from livetable.boards import board_named
 from livetable.calls import Call, Photo, Stage
 from livetable.records import photos
+from livetable.records.labelled import find_cases
 from livetable.views import HOST
 from scorer.tri_bones.lines import tile_line, tiles_json
 from scorer.values.spheres import SPHERES
@@ -139,3 +140,16 @@ def test_the_host_downloads_the_same_from_a_server_that_noted_its_calibration(se
     with zipfile.ZipFile(io.BytesIO(download(server, "/history/labelled.zip"))) as packed:
         assert list(json.loads(packed.read("yano-1/truth.json"))["frames"]) == ["00001-0001.jpg"]
         assert json.loads(packed.read("yano-1/calibration.json"))["holes"] == document["holes"]
+
+
+def test_a_roll_whose_photo_shows_its_move_made_is_left_out(table):
+    painter, board = TableroPainter(seed=0), board_named("tablero")
+    picture = painter.calibration_photos()[0]
+    photos.note_calibration(table.store, "tablero", json.dumps(document := board.calibrate(picture, None)).encode())
+    begin(table, "tablero", ["Ann", "Bo"])
+    for verb, position in (("queen", SETUP), ("first", SETUP.moved("d4", "c3"))):
+        line = do(verb, dice=[4, 2], levels=dict.fromkeys(position.squares, 50))
+        table.confirm(HOST, hear(table, board.load(document), picture, line, "Is it?"))
+    with table.store.reading() as db:
+        cases = find_cases(db)
+    assert (len(cases), cases.left_out.total()) == (1, 1)

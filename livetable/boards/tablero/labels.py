@@ -10,6 +10,8 @@ def label(line: Line, before: StateBefore) -> Label | None:
     if "glasses" not in line and "dice" not in line:
         return None
     own = before().own
+    if "dice" in line and set(line.get("levels") or own.position.squares) != own.position.squares:
+        return None  # The roll was worked out from its move, which the photo shows already made.
     glasses = {square.strip().lower(): state for square, state in line.get("glasses", own.position.to_json()).items()}
     levels = {
         from_other_end(square) if own.swapped else square: POUR_LEVEL if state.strip().lower() == "full" else 0.0

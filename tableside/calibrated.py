@@ -8,7 +8,7 @@ import click
 
 from calibration.document import CalibrationError, load_document
 from livetable.boards import Board, CalibratedBoard, Sparing, Watcher, board_named
-from livetable.calls import Call, Expectation, Stage
+from livetable.calls import Call, Cue, Expectation, Stage
 from scorer.values.errors import TablesideError
 from vision.frames import Frame
 from vision.sources import frames
@@ -29,7 +29,12 @@ def open_calibration(path: Path) -> tuple[Board, CalibratedBoard]:
 
 def frames_for(watcher: Watcher, source: str) -> Iterator[Frame]:
     """A video's frames that the watcher would pass over are not even turned into pictures."""
-    return frames(source, watcher.wants if isinstance(watcher, Sparing) else None)
+    shown = lost = 0
+    for frame in frames(source, watcher.wants if isinstance(watcher, Sparing) else None):
+        yield frame
+        shown, lost = shown + 1, lost + (watcher.cue is Cue.LOST)
+    if 2 * lost > shown:
+        click.echo(f"Warning: most of {source} does not show the table of this calibration.", err=True)
 
 
 def event_of(call: Call) -> dict[str, Any] | None:

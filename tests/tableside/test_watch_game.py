@@ -8,10 +8,10 @@ import pytest
 from click.testing import CliRunner
 
 from livetable.boards import board_named
-from livetable.calls import Call, Stage
+from livetable.calls import Call, Cue, Stage
 from livetable.matchfile import read_match
 from scorer.catalogue import all_games
-from tableside import unattended
+from tableside import calibrated, unattended
 from tableside.cli import tableside
 from tableside.commands import watch
 from tableside.demo.answering import some_throw
@@ -147,3 +147,10 @@ def test_tiles_are_laid_by_the_real_watcher():
 
         events = [event for event in match.watch(watcher, frames()) if event["event"] == "action"]
     assert [(event["by"], event["action"]["do"]) for event in events] == [("camera", "start"), ("camera", "lay")]
+
+
+@pytest.mark.parametrize(("cue", "warned"), [(Cue.LOST, True), (Cue.READY, False)])
+def test_a_video_of_another_table_gets_a_warning(monkeypatch, capsys, cue, warned):
+    monkeypatch.setattr(calibrated, "frames", lambda *_: iter([Frame(None, 0.0)] * 3))
+    assert len(list(calibrated.frames_for(SimpleNamespace(cue=cue), "night.mp4"))) == 3
+    assert ("most of night.mp4 does not show the table" in capsys.readouterr().err) == warned

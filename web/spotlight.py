@@ -47,7 +47,7 @@ def pending_photo_url(pending: Pending) -> str | None:
 def spotlight(snap: Snapshot, match: MatchView) -> Spotlight:
     pending, cue, hint = snap.pending, _cue(snap, match), snap.notice or match.hint
     if pending and pending.stage == "question":
-        return _question(pending, match)
+        return _question(pending, match, snap.notice)
     if entry := snap.shown:
         photo = photo_url(match, entry)
         whose = f"{entry.player}’s play" if entry.player else "an earlier play"
@@ -60,13 +60,14 @@ def spotlight(snap: Snapshot, match: MatchView) -> Spotlight:
     return Spotlight(kind, match.board, _latest_events(match), match.headline, hint, cue)
 
 
-def _question(pending: Pending, match: MatchView) -> Spotlight:
+def _question(pending: Pending, match: MatchView, notice: str | None) -> Spotlight:
     cue = ("question", "Your call")
     if pending.hidden:
         headline = f"{pending.player or 'The thrower'}, check your phone"
         return Spotlight("question", match.board, (), headline, "The camera has a question about this throw.", cue)
     headline = sentence(pending.question or pending.refusal or "Is this right?")
-    hint = sentence(pending.refusal) if pending.question and pending.refusal else "Answer on a phone."
+    hint = f"Answer on a phone. {notice or ''}".strip()
+    hint = sentence(pending.refusal) if pending.question and pending.refusal else hint
     board = match.board if pending.board is None else pending.board
     photo = pending_photo_url(pending)
     return Spotlight("question", board, pending.events, headline, hint, cue, photo, pending.doubtful)

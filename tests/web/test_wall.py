@@ -6,6 +6,7 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect
 
+from livetable.calls import Cue
 from livetable.views import HOST
 from tests.web.plays import NATURAL, camera_is_ready, camera_sees, tap_throw
 from web.templating import NO_CAMERA, STATIC
@@ -221,3 +222,11 @@ def test_it_asks_for_the_screen_to_stay_on_with_a_wake_lock_or_without(server, s
     secure.evaluate(HIDE % "true")
     secure.evaluate(HIDE % "false")
     assert secure.evaluate("asked") == ["screen", "screen"]
+
+
+def test_the_cameras_notice_is_shown_beside_its_question(server):
+    server.table.start(HOST, {"game": "free-play", "players": ["Ann", "Bo"]})
+    camera_is_ready(server)
+    camera_sees(server, {"red": "red"}, question="Red or orange?")
+    server.table.show_cue(Cue.READY, "2 more rolls wait.")
+    assert "Answer on a phone. 2 more rolls wait." in server.script.get("/wall")[1]

@@ -26,8 +26,10 @@ def scene(state: State[Tablero]) -> Scene:
 
 def _wanted(state: State[Tablero]) -> PlayExpected:
     own, formation = state.own, str(state.options["formation"])
-    treason = own.traitor is not None
-    return PlayExpected(own.due, own.position, own.dice, own.may_toast, treason, own.swapped, formation, own.rolls)
+    treason, players = own.traitor is not None, tuple(state.players)
+    return PlayExpected(
+        own.due, own.position, own.dice, own.may_toast, treason, own.swapped, formation, own.rolls, players
+    )
 
 
 def _next_play(state: State[Tablero]) -> tuple[str, str, Prompt]:

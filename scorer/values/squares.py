@@ -1,7 +1,7 @@
 """Tablero's squares, and the glasses that stand on them."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TypeAlias
 
@@ -118,6 +118,8 @@ class PlayExpected:
     formation: str = "seven"
     #: How many rolls of any kind have counted.
     rolls: int = 0
+    #: Their names, for questions.
+    players: tuple[str, ...] = field(default=("the first player", "the second"), compare=False)
 
     @property
     def progress(self) -> tuple[int, ...]:

@@ -68,7 +68,7 @@ def test_a_round_from_frames_to_the_wall(server, screens, calibration):
 
     film.roll((4, 5))
     film.roll((6, 1))
-    wall_says("Did the first player roll the 6")
+    wall_says("Did Ann roll the 6")
     server.table.confirm(HOST, server.table.snapshot(WALL).pending.play)
 
     # A pause in mid-move, on a board that one glass could also have reached by the total.

@@ -86,11 +86,11 @@ def likeliest(reading: TableroReading, before: Position, dice: Dice) -> Guess:
 
 
 def doubting_pours(reading: TableroReading, before: Position) -> TableroReading:
-    """No move fills a glass. So if more read as full after one than before it, any of those may be misread."""
+    """No glass fills on its way. So if more read as full after a move than before it, those that moved are doubted."""
     seen = position_seen(reading)
-    if len(seen.full) <= len(before.full) or len(seen.squares) != GLASSES or seen.squares == before.squares:
+    if len(seen.full) <= len(before.full) or len(seen.squares) != GLASSES:
         return reading
-    doubts = {square: replace(reading.squares[square], full=_SUSPECT_FULL) for square in seen.full}
+    doubts = {square: replace(reading.squares[square], full=_SUSPECT_FULL) for square in seen.full - before.squares}
     return replace(reading, squares={**reading.squares, **doubts})
 
 

@@ -98,7 +98,7 @@ class TableroReferee:
             if before is None or expectation.match != last.match or wanted.progress < before.progress:
                 self._begin_afresh()
                 self._history.excuse()
-                self._rolls.forget()
+                self._rolls.forget(_undone_roll(before, wanted))
             elif wanted.swapped != before.swapped:
                 self._begin_afresh()
             elif self._history.boards:
@@ -149,12 +149,15 @@ class TableroReferee:
             self.notice = said or self.notice
             return self._caller.withdraw(t)
         board = self._history.showing((said.action or {}).get("glasses"))
-        calls = self._caller.tell(said, t, board.belief, self._photo if board is self._history.now else None)
-        behind = len(self._rolls.waiting) - ("dice" in (said.action or {}))
+        is_roll = "dice" in (said.action or {})
+        behind = len(self._rolls.waiting) - is_roll
+        in_view = board is self._history.now and not (is_roll and behind)
+        calls = self._caller.tell(said, t, board.belief, self._photo if in_view else None)
         if self._caller.open is None and verb_of(said) == "move":  # The players have dismissed it.
             self.notice = CANNOT_FOLLOW
-        elif said.question and behind > 0:
-            self.notice = f"{behind} more {'roll waits' if behind == 1 else 'rolls wait'} for the answer."
+        elif self._caller.open and said.question and said.stage == Stage.FINAL:
+            waits = f"{behind} more {'roll waits' if behind == 1 else 'rolls wait'} for the answer."
+            self.notice = waits if behind > 0 else None
         return calls
 
     def _judge(self, wanted: PlayExpected) -> Call | str:
@@ -213,6 +216,10 @@ class TableroReferee:
             now.excused = True
             return [named(amendment, move.play, t, now.belief, self._photo)]
         return []
+
+
+def _undone_roll(before: PlayExpected | None, wanted: PlayExpected) -> Dice | None:
+    return before.dice if before and before.rolls == wanted.rolls + 1 else None
 
 
 def _denies_a_roll(dismissed: Call, wanted: PlayExpected) -> bool:

@@ -12,6 +12,8 @@ from vision.tablero.tracking.belief import Belief, RollSeen
 _BEHIND_S = 3.0
 #: No move comes into view sooner than this after its own roll.
 _QUICKEST_MOVE_S = 1.2
+#: A die of a roll that was undone, if a move follows all the same: the best guess, and too weak to go unasked.
+_UNDONE_CHANCE = 0.35
 
 
 class RollQueue:
@@ -28,6 +30,8 @@ class RollQueue:
         #: The faces of a roll that was tapped in before the camera saw it, and when.
         self._tapped: tuple[list[int], float] | None = None
         self._dice_in_view = False
+        #: The roll that was undone last, until another counts.
+        self._undone: Dice | None = None
 
     @property
     def next_at(self) -> float:
@@ -58,6 +62,7 @@ class RollQueue:
         """
         if rolls <= 0:
             return None
+        self._undone = None
         faces = [sorted(roll.faces) for roll in self.waiting]
         if sorted(dice or ()) in faces[rolls - 1 :]:
             *passed, first = self.waiting[: faces.index(sorted(dice or ()), rolls - 1) + 2 - rolls]
@@ -76,15 +81,19 @@ class RollQueue:
         return None
 
     def put_first(self, roll: RollSeen | None, after: float) -> None:
-        """A roll that was missed, and made some time after that one. With None, nothing is known of its dice."""
+        """A roll that was missed, and made some time after that one. With None, its dice were not seen."""
+        if roll is None and self._undone:
+            others = (1 - _UNDONE_CHANCE) / 5
+            one, other = (tuple(_UNDONE_CHANCE if n == face else others for n in range(1, 7)) for face in self._undone)
+            roll = RollSeen(after, (one, other), thrown=False)
         self.waiting.insert(0, replace(roll or RollSeen(after), at=after - LAG_S))
 
     def drop_first(self) -> None:
         del self.waiting[:1]
 
-    def forget(self) -> None:
+    def forget(self, undone: Dice | None = None) -> None:
         """What the dice have done so far neither counts nor ends a move."""
-        self.waiting, self.dice_up_at, self._tapped = [], None, None
+        self.waiting, self.dice_up_at, self._tapped, self._undone = [], None, None, undone
 
     def caught_up(self) -> None:
         """The camera has seen the move itself, so a roll that was tapped in is not still to come into view."""

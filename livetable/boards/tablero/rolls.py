@@ -48,9 +48,10 @@ def judge_roll(wanted: PlayExpected, history: BoardHistory, rolls: Sequence[Roll
         call = _by_what_followed(roll, wanted, after.position if moved else None, finished=finished)
         if call.question is None or finished or after.left_alone_for(_LEFT_ALONE_S):
             return call
-    if roll.dice_found == 1 and (roll.thrown or not roll.picked_up):
+    if roll.dice_found == 1:
         return ONE_DIE
-    handed_over = roll.picked_up and not roll.thrown  # Or else the move or the next roll will tell.
+    move_would_tell = wanted.due == Due.ROLL and sum(roll.faces) not in LOSING_TOTALS
+    handed_over = roll.picked_up and not roll.thrown and move_would_tell
     if is_pushed_aside(roll, wanted) or not roll.dice_found or handed_over:
         return NO_NOTICE
     if len(boards) == 1 and min(after.plain_s, after.until - roll.at) >= _IDLE_S:
@@ -103,8 +104,9 @@ def _one_die_each(roll: RollSeen, wanted: PlayExpected) -> Call | str:
     if roll.dice_found < 2 or is_pushed_aside(roll, wanted):
         return NO_NOTICE
     one, other = roll.faces[::-1] if wanted.swapped else roll.faces
+    first, second = wanted.players
     # The nearer die is only a guess at whose it is.
-    question: str | None = f"Did the first player roll the {one}, and the second the {other}?"
+    question: str | None = f"Did {first} roll the {one}, and {second} the {other}?"
     if one == other:
         question = None if roll.thrown and roll.legible else _question(roll, (one, other))
     return unnamed_call(Stage.FINAL, {"do": "first", "dice": [one, other]}, question)

@@ -117,3 +117,10 @@ def test_several_unclear_levels_that_no_play_explains_are_misreadings(table):
     bar.throw(1, 2)
     bar.pick_up(after, doubts=dict.fromkeys(["a6", "c5"], SquareSeen(0.999, 0.2, 0.1)), seconds=7)
     assert (bar.log, bar.pending, bar.position) == ("roll 1 2, move", None, at(after))
+
+
+def test_glasses_that_are_filled_where_they_stand_during_a_move_are_an_alarm(table):
+    bar = TableroBar(table, THREE_EMPTY)
+    bar.throw(1, 2)
+    bar.pick_up("A4 B7 C7 E2 E3 f4 G1", seconds=10)
+    assert (bar.log, bar.pending.can_overrule) == ("roll 1 2", True)

@@ -16,7 +16,7 @@ def test_the_opening_is_read_and_whose_die_is_whose_is_asked(table):
     assert (bar.log, bar.pending) == ("queen 4 5", None)
     bar.roll = RollSeen(bar.roll.at, (die(2), die(6)))
     bar.show()
-    assert "first player roll the 2" in bar.pending.question
+    assert bar.pending.question == "Did Ann roll the 2, and Bo the 6?"
     bar.answer("confirm")
     assert bar.headline == "Bo to roll"
 
@@ -195,3 +195,20 @@ def test_dice_that_were_put_down_and_picked_up_again_are_not_asked_about(bar):
     assert bar.pending is None
     bar.throw(2, 2)
     assert (bar.log, bar.pending) == ("roll 2 2", None)
+
+
+@pytest.mark.parametrize(("opened", "dice"), [(True, (3, 4)), (False, (4, 5))])
+def test_dice_that_no_move_will_settle_are_asked_about_though_they_were_picked_up(table, opened, dice):
+    bar = TableroBar(table, opened=opened)
+    bar.throw(*dice, thrown=False, seconds=1)
+    bar.roll = replace(bar.roll, picked_up=True)
+    bar.pick_up(seconds=6)
+    assert bar.pending.question == "Was that a roll of {} and {}?".format(*dice)
+
+
+def test_a_roll_that_is_undone_and_played_all_the_same_is_the_best_guess(bar):
+    bar.throw(5, 5)
+    bar.undo()
+    bar.show("A7 B7 C7 f6 E1 F1 G1")
+    bar.pick_up(seconds=4)
+    assert (bar.log, bar.pending.stage, bar.pending.action["dice"]) == ("", "question", [5, 5])

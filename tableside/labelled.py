@@ -51,6 +51,7 @@ class Tally:
 
 def check_set(truth_file: Path, tally: Tally, progress: Callable[[float], None] = lambda done: None) -> None:
     """A table that cannot be calibrated counts as wrong in every picture, so that it cannot flatter the figures."""
+    trouble = "it is not a list of labels"
     try:
         truth, folder = json.loads(truth_file.read_bytes()), truth_file.parent
         kinds = ("frames", "clips", "nights")
@@ -59,6 +60,7 @@ def check_set(truth_file: Path, tally: Tally, progress: Callable[[float], None] 
             raise TablesideError(f"{folder}: labels for {truth['board']} cannot be checked; {', '.join(checked)} can")
         calibrated = None if truth["board"] == "dice" else _calibrated(folder, truth["board"], tally)
         for done, (kind, name, label) in enumerate(labelled):
+            trouble = f"the label of {name} cannot be read"
             if kind == "frames":
                 _check_picture(tally, truth["board"], calibrated, folder / name, label)
             else:
@@ -67,7 +69,8 @@ def check_set(truth_file: Path, tally: Tally, progress: Callable[[float], None] 
                 (_check_clip if kind == "clips" else _check_night)(tally, str(folder / name), label, calls)
             progress((done + 1) / len(labelled))
     except (ValueError, KeyError, TypeError, AttributeError) as error:
-        raise TablesideError(f"{truth_file}: it is not a list of labels ({type(error).__name__}: {error})") from error
+        cause = f"{error} is missing" if isinstance(error, KeyError) else error
+        raise TablesideError(f"{truth_file}: {trouble} ({cause})") from error
 
 
 def _tell_progress(progress: Callable[[float], None], done: int, of: int, label: Seen, t: float) -> None:

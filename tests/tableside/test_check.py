@@ -70,7 +70,7 @@ def test_a_bad_label_is_named(filmed, wrong):
     folder, clip = filmed
     label(folder, board="yano", clips={"clip.mp4": clip | wrong})
     result = check(folder)
-    assert (result.exit_code, "truth.json: it is not a list of labels" in result.stderr) == (1, True)
+    assert (result.exit_code, "truth.json: the label of clip.mp4 cannot be read" in result.stderr) == (1, True)
 
 
 def test_a_file_that_is_no_zip_is_named(filmed):

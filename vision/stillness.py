@@ -1,5 +1,7 @@
 """Where on a table things move, and for how long each place has been still. It serves every board."""
 
+from collections import deque
+
 import cv2
 import numpy as np
 
@@ -27,6 +29,8 @@ _JUST_MOVED_S = 0.3
 _LIVE_LEVELS = 0.25
 #: A codec renews a stalled picture that much in a key frame, but not in this many frames running.
 _PLAINLY_LIVE_FRAMES = 4
+#: A source seldom repeats if this share of its latest still frames differed from the one before.
+_REMEMBERED_FRAMES, _USUALLY_RENEWED = 30, 0.85
 #: A patch of change with this many times the area of the smallest thing may be a hand.
 _LARGE_THINGS = 14
 
@@ -61,6 +65,9 @@ class Stillness:
         #: The newest frame has noise of its own. Compression can smooth that away, and then a stall looks like rest.
         self.is_live = True
         self._live_frames = 0
+        #: Nothing but exact repeats has come since the last movement, from a source whose still frames seldom repeat.
+        self.is_stalled = False
+        self._renewals: deque[bool] = deque(maxlen=_REMEMBERED_FRAMES)
         self._usual_least = _LEAST_CHANGE
         self._set_slack()
 
@@ -80,13 +87,12 @@ class Stillness:
         self.steadier.see(picture)
         detail = self.steadier.detail
         moved, least = self._differing(detail, self._anchor)
+        renewed = cv2.norm(before[::4], self.steadier.double[::4], cv2.NORM_L1) / before[::4].size
         # A codec goes on sharpening a picture that has stopped, which stirs a few pixels.
-        if cv2.countNonZero(moved) > 1 + (hold_s > 0) * cv2.countNonZero(self.sudden) / 8:
-            self.quiet_s, self.is_live, self._live_frames = 0.0, True, 0
+        if renewed and cv2.countNonZero(moved) > 1 + (hold_s > 0) * cv2.countNonZero(self.sudden) / 8:
+            self.quiet_s, self.is_live, self._live_frames, self.is_stalled = 0.0, True, 0, False
         else:
-            renewed = cv2.norm(before[::4], self.steadier.double[::4], cv2.NORM_L1) / before[::4].size
-            self.is_live = renewed > _LIVE_LEVELS
-            self._live_frames = self._live_frames + 1 if self.is_live else 0
+            self._note_renewal(renewed)
             self.quiet_s += step_s
             just_moved = self.clock - self.last_moved_at < _JUST_MOVED_S and self.quiet_s < _REPEATS_DOUBTED_S
             if (self.quiet_s < hold_s and not self.is_plainly_live) or (just_moved and renewed == 0):
@@ -109,6 +115,14 @@ class Stillness:
         self._unread[places > 0] = self.changed[places > 0] = 0
         self._set_slack()
         self._group()
+
+    def _note_renewal(self, levels: float) -> None:
+        self.is_live = levels > _LIVE_LEVELS
+        self._live_frames = self._live_frames + 1 if self.is_live else 0
+        seldom_repeats = sum(self._renewals) > _USUALLY_RENEWED * max(len(self._renewals), 3)
+        self.is_stalled = levels == 0 and (self.is_stalled or (self.quiet_s == 0 and seldom_repeats))
+        if not self.is_stalled:
+            self._renewals.append(levels > 0)
 
     def _follow(self, detail: Array, least: float) -> None:
         around = cv2.dilate(self.moved, _NEIGHBOURS)

@@ -103,3 +103,22 @@ def test_a_sphere_in_the_hole_of_its_own_colour_is_judged_again_after_a_hand_has
     passed_at = camera.settler._clock
     camera.show(own, 1)
     assert track.evidence.last_at > passed_at
+
+
+def test_the_picture_catching_up_after_a_freeze_is_not_taken_for_another_stall():
+    camera = Camera()
+    camera.show({}, 1)
+    frozen = camera.see([stage().picture(layout(blue=(3, 2), white=(-3, 2)))] * 24)
+    assert frozen[-1].in_mid_roll
+    thawed = camera.show(LYING, 0.5)
+    assert (filled(thawed[-1].reading.holes), thawed[-1].in_mid_roll) == ({"red": "blue", "orange": "white"}, False)
+
+
+def test_slow_spheres_that_stop_in_a_picture_of_exact_repeats_may_be_in_mid_roll():
+    camera = Camera()
+    camera.show({}, 1)
+    for step in range(8):
+        picture = stage().picture(layout(blue=(3 + 0.3 * step, 2), white=(-3, 2 + 0.3 * step)))
+        camera.see([picture])
+    rests = camera.see([picture] * 30)
+    assert {rest.in_mid_roll for rest in rests} == {True}

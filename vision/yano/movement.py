@@ -41,6 +41,8 @@ class FieldMovement:
         self.now = KeptFrame(self)
         #: The picture stopped dead in mid-roll, and has not moved since.
         self.frozen = False
+        #: The last movement was the picture catching up after a stall, which is no sign of another.
+        self._jumped = False
 
     @property
     def to_picture(self) -> Array:
@@ -48,10 +50,11 @@ class FieldMovement:
 
     def see(self, picture: Picture, t: float) -> bool:
         """Whether the frame is fresh."""
-        hold_s = self._hold_s()
+        hold_s, was_stalled = self._hold_s(), self.stillness.is_stalled or self.frozen
         if fresh := self.stillness.see(picture, t, hold_s):
             stopped_dead = hold_s == _FROZEN_S and self.stillness.quiet_s > 0
             self.now, self.frozen = KeptFrame(self), stopped_dead and not self.stillness.is_plainly_live
+            self._jumped = was_stalled if self.stillness.quiet_s == 0 else self._jumped
         return fresh
 
     def count_inside(self, small: Array) -> float:
@@ -99,8 +102,11 @@ class FieldMovement:
         return self._small(core, shifting(patch.corner) @ scaling(out.CELL_PX))
 
     def _hold_s(self) -> float:
-        sudden: Array = self.stillness.sudden & self.inside
-        if (count := cv2.countNonZero(sudden)) < 0.75 * SPHERE_AREA or self.stillness.steadier.bumped:
+        stillness = self.stillness
+        if stillness.is_stalled and (self.frozen or self.count_inside(self.now.moving & (1 - stillness.arms)) > 0.5):
+            return _FROZEN_S
+        sudden: Array = stillness.sudden & self.inside
+        if (count := cv2.countNonZero(sudden)) < 0.75 * SPHERE_AREA or stillness.steadier.bumped or self._jumped:
             return 0.0
         at_holes = sum(cv2.countNonZero(self.around(sudden, seat, 1)) for seat in self.reader.seats)
         return _FROZEN_S if count - at_holes >= 0.75 * SPHERE_AREA else _STALL_S

@@ -62,6 +62,8 @@ class Settler:
         self._owes_report = self._looked_since = self._blocked = False
         #: The picture has been frozen, and has not shown since that nothing was rolled meanwhile.
         self._unwatched = False
+        #: Spheres that were read in a frozen picture, and were no longer there when it returned at that time.
+        self._rolled_on: dict[Track, float] = {}
 
     def wants(self, t: float) -> bool:
         """Whether a frame of this time would be looked at, so that a source need not finish decoding the others."""
@@ -87,11 +89,14 @@ class Settler:
         if self._following is None:
             return self._seek_table(picture, straight, t)
         movement, planner = self._following
+        was_frozen = movement.frozen
         if not movement.see(straight, t):
             self._reporter.stalled_at = self._clock
             return None
         self._clock = movement.stillness.clock
         self._lookback.add(movement.now)
+        if was_frozen and not movement.frozen:
+            self._rolled_on = {each: self._clock for each in self._tracker.spheres if movement.has_changed(each.place)}
         self._unwatched = self._unwatched and self._may_have_rolled(movement)
         gathering = movement.now.reaching and self._clock - self._reporter.taken_at < _GATHERING_S + _GATHERING_LOOK_S
         if movement.stillness.quiet_s > 0.5 and not again and not gathering:
@@ -215,7 +220,8 @@ class Settler:
         reading = replace(rest.reading, to_picture=movement.to_picture)
         if self._unwatched and rest.disturbed:
             rest, self._unwatched = replace(rest, unwatched=True), False
-        return replace(rest, reading=reading, steady=steady, in_mid_roll=movement.frozen, picture=picture)
+        stale = any(each.evidence.last_at < self._rolled_on.get(each, -math.inf) for each in self._reporter.spheres)
+        return replace(rest, reading=reading, steady=steady, in_mid_roll=movement.frozen or stale, picture=picture)
 
     def _may_have_rolled(self, movement: FieldMovement) -> bool:
         """Not if the spheres that could be rolled again still lie as reported. With one in hand, all of them must."""

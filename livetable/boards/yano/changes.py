@@ -114,10 +114,13 @@ class Gathering:
     def is_over(self, t: float) -> bool:
         return self.since is not None and t - self.since >= _PICKED_UP_S + _SCATTERED_S * self.holes_untouched
 
-    def returns_holed(self, arrived: Collection[Sighting]) -> bool:
-        """Whether one that seemed picked up, while a re-roll was waited for, has come back in a hole."""
-        waiting = self.holes_untouched and self.since is not None
-        return waiting and any(each.hole and each.colour in self.taken for each in arrived)
+    def may_be_next_throw(self, throw: OpenThrow, now: YanoReading, arrived: Collection[Sighting]) -> bool:
+        """While a re-roll was waited for: one that seemed picked up is back in a hole, or only kept ones lie still."""
+        if not arrived or not self.holes_untouched or self.since is None:
+            return False
+        loose_left = any(each.hole is None and lies_among(each, now.spheres) for each in inside(throw.reading.spheres))
+        back_holed = any(each.hole and each.colour in self.taken for each in arrived)
+        return back_holed or (bool(throw.wanted.keepable) and not loose_left)
 
     def see(self, throw: OpenThrow, before: YanoReading, rest: Rest) -> bool:
         """Whether the throw has surely been gathered. `before` is the reading before this rest's."""
@@ -152,6 +155,9 @@ class Gathering:
         now, lay = rest.reading.spheres, inside(thrown.spheres)
         if _rolled_in(thrown, rest.reading) or self.taken <= colours(inside(now)):
             return False
+        rollable = [each for each in thrown.spheres if each.hole is None and each.depth <= _NEAR_THE_LINE]
+        if len(now) <= len(thrown.spheres) and thrown.holes == rest.reading.holes and not absent_from(now, rollable):
+            return True  # Nothing has been rolled again, so the strays are being shoved aside.
         # If every sphere is back on the table and half have not moved, the rest were struck by a re-roll.
         return not (len(now) >= len(thrown.spheres) and 2 * len(absent_from(now, lay)) <= len(lay) and rest.rolled())
 

@@ -46,8 +46,6 @@ class YanoReferee:
         self._spent: tuple[Sighting, ...] = ()
         self._throw: OpenThrow | None = None
         self._arrived_at, self._gathering = 0.0, Gathering()
-        #: The latest spheres were seen in a picture that had frozen as they rolled.
-        self._stalled = False
         #: The throw that was called last, for as long as it lies untouched.
         self._called: CalledThrow | None = None
         #: When the table last became bare.
@@ -171,10 +169,8 @@ class YanoReferee:
         missed = len(wanted.in_play) <= 2 and not maybe_tapped and bool(absent_from(self._spent, now))
         placed = frozenset() if rest.rolled() or (missed and not rest.reached_in()) else thrown
         dropped = (len(thrown) <= 2 or bool(left)) and rest.dropped()
-        self._throw = OpenThrow(
-            self._open.play, wanted, (rest.reading,), photo, None, thrown, placed, tuple(left), dropped
-        )
-        self._arrived_at, self._stalled = rest.t, rest.in_mid_roll
+        throw = OpenThrow(self._open.play, wanted, (rest.reading,), photo, None, thrown, placed, tuple(left), dropped)
+        self._throw, self._arrived_at = replace(throw, stalled=rest.in_mid_roll), rest.t
         return [self._throw.call(Stage.PROVISIONAL, rest.t, event="rest")]
 
     def _follow(self, throw: OpenThrow, before: YanoReading, rest: Rest, photo: Photographer) -> list[Call]:
@@ -188,9 +184,9 @@ class YanoReferee:
         swapped = rest.disturbed and len(was.spheres) > 1 and was.holes != now.holes and now.sure
         wavers = not rest.disturbed and same_places(was, before) and bool(gone or inside(arrived))
         if wavers or (same_places(was, now) and not swapped):
-            self._gathering, self._stalled = Gathering(), self._stalled and rest.in_mid_roll
-            return self._vote(throw, rest, photo)
-        if self._gathering.returns_holed(arrived):
+            self._gathering = Gathering()
+            return self._vote(replace(throw, stalled=throw.stalled and rest.in_mid_roll), rest, photo)
+        if self._gathering.may_be_next_throw(throw, now, arrived):
             throw = replace(throw, suspicion=INSIDE_ROLLED)
         if not gone:
             self._gathering = replace(self._gathering, taken=frozenset(), since=None, maybe_hidden=False)
@@ -205,7 +201,7 @@ class YanoReferee:
             self._gathering.reroll_in_hand |= not gone and len(now.spheres) < len(was.spheres)
             return self._vote(throw, rest, photo) if throw.complete and not gone else []
         # A frozen picture can hide a whole gathering, and then the next throw looks like a hard re-roll.
-        if rest.t - self._arrived_at > QUICKEST_THROW_S and not self._stalled and is_replaced(throw, gone, arrived):
+        if rest.t - self._arrived_at > QUICKEST_THROW_S and not throw.stalled and is_replaced(throw, gone, arrived):
             in_hand = self._gathering.reroll_in_hand or len(was.spheres) < len(throw.wanted.in_play)
             if throw.complete or self._gathering.unwatched or not in_hand:
                 plain = throw.complete and not self._gathering.unwatched and (len(throw.looks) > 1 or rest.reached_in())
@@ -228,8 +224,8 @@ class YanoReferee:
         placed = throw.placed | come if by_hand else throw.placed - come
         earlier = () if throw.slight else (*throw.lost, *was.spheres)
         lost = tuple(sphere for sphere in earlier if sphere.hole and sphere.colour not in colours(now.spheres))
-        self._throw = replace(throw, looks=(now,), photo=photo, thrown=throw.thrown | come, placed=placed, lost=lost)
-        self._gathering, self._arrived_at, self._stalled = Gathering(), rest.t, rest.in_mid_roll
+        throw = replace(throw, looks=(now,), photo=photo, thrown=throw.thrown | come, placed=placed, lost=lost)
+        self._throw, self._gathering, self._arrived_at = replace(throw, stalled=rest.in_mid_roll), Gathering(), rest.t
         changed = was.holes != now.holes or was.strays != now.strays
         return [self._throw.call(Stage.PROVISIONAL, rest.t, event="rest" if changed else None)]
 
@@ -242,8 +238,8 @@ class YanoReferee:
                 return self._withdraw(rest.t)  # A sphere was dropped among those of the last throw.
             undecided = (voted.slight and not voted.left_lying) or voted.may_be_outside
             if not undecided or rest.t - self._arrived_at >= _UNDECIDED_S:
-                self._throw = replace(voted, suspicion=FROZE) if rest.in_mid_roll else voted
-                self._called, self._stalled = CalledThrow(self._throw, rest.t), False
+                self._throw = replace(voted, suspicion=FROZE if rest.in_mid_roll else voted.suspicion, stalled=False)
+                self._called = CalledThrow(self._throw, rest.t)
                 return self._finalise(rest.t)
         old, new = (each.call(Stage.PROVISIONAL, rest.t, event=None) for each in (throw, voted))
         return [new] if (old.action, old.question) != (new.action, new.question) else []
@@ -256,7 +252,7 @@ class YanoReferee:
         return self._finalise(t, STILL_ROLLING if self._gathering.in_mid_roll else None)
 
     def _finalise(self, t: float, suspicion: str | None = None) -> list[Call]:
-        suspicion = suspicion or (FROZE if self._stalled else None)
+        suspicion = suspicion or (FROZE if self._throw and self._throw.stalled else None)
         calls = [self._throw.call(Stage.FINAL, t, event="throw", suspicion=suspicion)] if self._throw else []
         self._unsettled = self._throw.play if self._throw else self._unsettled
         self._close()

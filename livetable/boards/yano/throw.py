@@ -52,6 +52,8 @@ class OpenThrow:
     lost: tuple[Sighting, ...] = ()
     #: Spheres out of play that came while the last throw did not count yet. Its outcome may bring them into play.
     others: frozenset[Colour] = frozenset()
+    #: Its latest spheres were seen in a picture that had frozen as they rolled.
+    stalled: bool = False
 
     def now_wanted(self, wanted: ThrowExpected) -> "OpenThrow":
         back = self.others & wanted.in_play
@@ -103,7 +105,7 @@ class OpenThrow:
         too_few = len(self.thrown) < due if self.dropped else 2 * len(self.thrown) < due
         if too_few or (self.wanted.rerolls and not inside(spheres)):
             return True
-        if any(sphere.hole for sphere in spheres):
+        if self.stalled or any(sphere.hole for sphere in spheres):
             return False
         heaped = len(spheres) > 3 and all(math.dist(a.at, b.at) < _HEAP for a in spheres for b in spheres)
         put_down = bool(self.placed) and colours(inside(spheres)) <= self.placed

@@ -10,7 +10,7 @@ from livetable.boards.yano.referee import (
     MAYBE_TWO,
     UNSEEN_GATHERING,
 )
-from livetable.boards.yano.throw import LEFT_LYING, WAS_THAT_A_THROW
+from livetable.boards.yano.throw import FROZE, LEFT_LYING, WAS_THAT_A_THROW
 from livetable.calls import Expectation
 from scorer.values.spheres import Colour, ThrowExpected
 from tests.livetable.boards.yano.table import ALL_IN, BLACK_OUT, MISS, Table, field
@@ -265,3 +265,30 @@ def test_a_throw_with_nothing_plainly_inside_is_asked_about_if_all_are_rolled_ag
     table.handle("")
     table.roll(ALL_IN, shift=1)
     assert table.questions == [UNSEEN_GATHERING, None]
+
+
+def test_spheres_that_froze_in_a_bunch_are_asked_about_if_they_are_gone_when_the_picture_returns():
+    spread = field(MISS.replace("red", "-red")).spheres
+    bunch = YanoReading(tuple(replace(each, at=(each.at[0] / 4, each.at[1] / 4)) for each in spread))
+    for in_mid_roll, questions in ((True, [FROZE]), (False, [])):
+        table = Table()
+        table.calls += table.referee.rested(Rest(bunch, 2, True, lambda: True, lambda: False, in_mid_roll=in_mid_roll))
+        table.t = 2
+        table.handle("")
+        assert table.questions == questions
+
+
+def test_a_roll_that_leaves_only_the_kept_spheres_in_place_may_be_the_next_throw():
+    table = Table(keepable=(frozenset(),))
+    table.roll("-white red -orange blue:yellow green blue purple yellow:black")
+    table.handle("blue:yellow yellow:black purple blue")
+    table.roll("blue:yellow yellow:black red:orange white green red purple blue", shift=1)
+    assert table.questions == [INSIDE_ROLLED]
+
+
+def test_strays_that_are_shoved_out_of_the_circle_are_still_strays():
+    table = Table()
+    table.roll(BLACK_OUT)
+    table.roll(BLACK_OUT.replace("white red", "-white -red"), hand=True)
+    table.handle("")
+    assert table.throws[0].seen["outside"] == ["black"]

@@ -96,7 +96,7 @@ class Settler:
         self._clock = movement.stillness.clock
         self._lookback.add(movement.now)
         if was_frozen and not movement.frozen:
-            self._rolled_on = {each: self._clock for each in self._tracker.spheres if movement.has_changed(each.place)}
+            self._rolled_on = dict.fromkeys(self._stirred(movement), self._clock)
         self._unwatched = self._unwatched and self._may_have_rolled(movement)
         gathering = movement.now.reaching and self._clock - self._reporter.taken_at < _GATHERING_S + _GATHERING_LOOK_S
         if movement.stillness.quiet_s > 0.5 and not again and not gathering:
@@ -204,7 +204,7 @@ class Settler:
         if steady or news or hand_left:
             calm = movement.count_inside(planner.unread() & (1 - stillness.arms)) < 0.4
             waited = self._clock - max(self._news_at, self._moving_at or -math.inf) > _PATIENCE_S * (1 if news else 4)
-            if steady or calm or waited or (news and not self._missing and not self._is_stirred(movement)):
+            if steady or calm or waited or (news and not self._missing and not self._stirred(movement)):
                 return self._rest(movement, t, self._tracker.tracks, self._clock, steady=steady)
         elif movement.now.reaching and planner.hand_at == self._clock and self._missing and not self._blocked:
             self._blocked, self._moving_at = True, None
@@ -229,11 +229,11 @@ class Settler:
         telling = (track for track, sphere in spheres.items() if missing or sphere.on_line or not sphere.inside)
         return self._reporter.has_news or any(movement.has_changed(track.place) for track in telling)
 
-    def _is_stirred(self, movement: FieldMovement) -> bool:
-        """Whether a sphere that is believed to be at rest may have been struck, or have crept on."""
+    def _stirred(self, movement: FieldMovement) -> list[Track]:
+        """The spheres that are believed to be at rest, and may have been struck or have crept on."""
         arms = movement.stillness.arms
         clear = (e for e in self._tracker.spheres if not e.hidden and not movement.around(arms, e.place).any())
-        return any(movement.has_changed(track.place) for track in clear)
+        return [track for track in clear if movement.has_changed(track.place)]
 
     def _is_steady(self, movement: FieldMovement, planner: LookPlanner) -> bool:
         reading, stillness = self._reporter.reading, movement.stillness
@@ -249,7 +249,7 @@ class Settler:
             rolling = (stillness.changed & (1 - stillness.still_for(steady_s))).any()
             if self._clock - self._news_at < (4 * _PATIENCE_S if rolling else _PATIENCE_S):
                 return False
-        return not self._is_stirred(movement) and not planner.owed(reading.doubts)
+        return not self._stirred(movement) and not planner.owed(reading.doubts)
 
     def _hand_may_explain_doubts(self, movement: FieldMovement) -> bool:
         """Whether a hand is by a hole in doubt, or may hide a sphere that such a hole could hold."""

@@ -122,3 +122,15 @@ def test_slow_spheres_that_stop_in_a_picture_of_exact_repeats_may_be_in_mid_roll
         camera.see([picture])
     rests = camera.see([picture] * 30)
     assert {rest.in_mid_roll for rest in rests} == {True}
+
+
+def test_several_spheres_that_stop_all_at_once_in_a_compressed_picture_may_be_in_mid_roll():
+    camera, places = Camera(), {"blue": (3, 2), "white": (-3, 2), "green": (3, -6), "red": (-3, -6), "black": (8, -2)}
+    camera.show({}, 1)
+    for step in range(5):
+        picture = stage().picture(layout(**{sphere: (x, y + 0.4 * step) for sphere, (x, y) in places.items()}))
+        camera.see([picture])
+    resent = [picture.copy() for _ in range(30)]
+    for number, each in enumerate(resent):
+        each[number % 8 :: 8, ::3] ^= 1
+    assert any(rest.in_mid_roll for rest in camera.see(resent))

@@ -20,6 +20,8 @@ SPHERE_AREA = math.pi / 4 * THING_PX**2
 #: When a sphere stops dead in one frame and nothing else moves, the stream has probably stalled. At a hole it may
 #: have dropped in, so that is doubted for as long as a stall usually lasts, and otherwise for longer.
 _STALL_S, _FROZEN_S = 0.9, 2.0
+#: In spheres' areas: what one slow sphere stirs at the least, and what takes three. Several never stop all at once.
+_ONE_ROLLING, _SEVERAL_ROLLING = 0.5, 9.0
 
 
 class FieldMovement:
@@ -41,8 +43,8 @@ class FieldMovement:
         self.now = KeptFrame(self)
         #: The picture stopped dead in mid-roll, and has not moved since.
         self.frozen = False
-        #: The last movement was the picture catching up after a stall, which is no sign of another.
-        self._jumped = False
+        #: The last movement was the picture beginning, or catching up after a stall, which is no sign of another.
+        self._jumped = True
 
     @property
     def to_picture(self) -> Array:
@@ -103,10 +105,13 @@ class FieldMovement:
 
     def _hold_s(self) -> float:
         stillness = self.stillness
-        if stillness.is_stalled and (self.frozen or self.count_inside(self.now.moving & (1 - stillness.arms)) > 0.5):
+        if stillness.steadier.bumped or (self._jumped and not stillness.is_stalled):
+            return 0.0
+        rolling = self.count_inside(self.now.moving & (1 - stillness.arms))
+        if self.frozen or (rolling > (_ONE_ROLLING if stillness.is_stalled else _SEVERAL_ROLLING)):
             return _FROZEN_S
         sudden: Array = stillness.sudden & self.inside
-        if (count := cv2.countNonZero(sudden)) < 0.75 * SPHERE_AREA or stillness.steadier.bumped or self._jumped:
+        if (count := cv2.countNonZero(sudden)) < 0.75 * SPHERE_AREA:
             return 0.0
         at_holes = sum(cv2.countNonZero(self.around(sudden, seat, 1)) for seat in self.reader.seats)
         return _FROZEN_S if count - at_holes >= 0.75 * SPHERE_AREA else _STALL_S

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from livetable.boards.tablero.caller import NO_NOTICE, unnamed_call
 from livetable.boards.tablero.history import LAG_S, BoardHistory, SeenBoard
@@ -35,20 +36,32 @@ def toast_in(history: BoardHistory, wanted: PlayExpected, until: float) -> Toast
     before, boards = wanted.position, [each for each in history.between(-math.inf, until) if not each.excused]
     if len(before.empty) == 1:
         return _refill(before, boards)
-    for board in boards:
+    for number, board in enumerate(boards):
         seen = board.position
         if len(seen.squares) != GLASSES or board.lasted_s < LAG_S:
             continue
         for glass in sorted(before.empty):
-            if seen == before.filled([glass]) and glass not in board.belief.doubtful:
+            if seen == before.filled([glass]) and _stays_full(glass, board, boards[number + 1 :]):
                 return Toast(glass, sure=True)
-        if seen.squares != before.squares and seen in outcomes_onto(before, wanted.dice, seen.squares):
+        if seen.squares == before.squares:
+            continue
+        if seen in outcomes_onto(before, wanted.dice, seen.squares):
             return None
         if len(seen.full) > len(before.full) and board.belief.sure:
             for glass in sorted(before.empty):
                 if seen in outcomes_onto(before.filled([glass]), wanted.dice, seen.squares):
                     return Toast(glass, sure=False)
     return None
+
+
+def _stays_full(glass: Square, board: SeenBoard, later: Sequence[SeenBoard]) -> bool:
+    """The bottle that fills one glass can make another look full for a moment."""
+    if glass in board.belief.doubtful:
+        return False
+    unmoved = list(takewhile(lambda each: each.position.squares == board.position.squares, later))
+    last = [board, *unmoved][-1]
+    settled = len(unmoved) < len(later) or last.plain_s >= LAG_S or last.lasted_s >= POURING_S
+    return settled and last.position == board.position
 
 
 def _refill(before: Position, boards: Sequence[SeenBoard]) -> Toast | None:

@@ -36,6 +36,8 @@ _FITS_UNDER_A_HAND = 0.3
 _EXACT_FROM = 0.55
 _LINE_SLACK_PX = 0.12 * out.SPHERE_PX
 _AROUND_PX = round(2 * out.SPHERE_PX)
+#: In sphere widths: a loose sphere this near a hole's seat hides much of any sphere that is in it.
+_IN_FRONT = 0.7
 _ANYTHING = frozenset({*SPHERES, None})
 #: Below this confidence the patches are judged again, turned three more ways.
 _SECOND_LOOK_BELOW = 0.999
@@ -100,13 +102,17 @@ class YanoReader:
 
     def _near_misses(self, reading: YanoReading) -> dict[Colour, frozenset[Colour | None]]:
         """Vacant holes with a sphere so near that it would be in them if the picture were lined up a little wrongly."""
+        return {hole: frozenset({colour, None}) for hole, colour in self._beside_vacant_holes(reading, 1)}
+
+    def _beside_vacant_holes(self, reading: YanoReading, widths: float) -> list[tuple[Colour, Colour]]:
+        """Each such hole, and the loose sphere that lies so near its seat."""
         seats = dict(zip(HOLES, map(self._measured, self.seats), strict=True))
-        return {
-            hole: frozenset({sphere.colour, None})
+        return [
+            (hole, sphere.colour)
             for hole, held in reading.holes.items()
             for sphere in reading.spheres
-            if held is None and sphere.hole is None and math.dist(sphere.at, seats[hole]) < 1
-        }
+            if held is None and sphere.hole is None and math.dist(sphere.at, seats[hole]) < widths
+        ]
 
     def layers(self, view: Picture) -> Array:
         return layers(view, light_gain(view, self.window.empty), self.window.empty)
@@ -140,7 +146,9 @@ class YanoReader:
         return Found(self._finder, stack)
 
     def judge(self, stack: Array, places: Array, turns: tuple[int, ...] = (0,)) -> Array:
-        return judge_with_outlines(self._judge, stack, places, turns)
+        answers = judge_with_outlines(self._judge, stack, places, turns)
+        answers[:, out.NONE] -= np.exp(self.names(answers)) @ self._specimens.owed
+        return answers
 
     def names(self, answers: Array) -> Array:
         return name_odds(answers, self._specimens.looks)
@@ -162,7 +170,18 @@ class YanoReader:
         spheres = tuple(self._sighting(places[k], colour, hole) for k, colour, hole in verdict.spheres)
         indices = [k for k, _, _ in verdict.spheres]
         decoys = tuple(self._measured(at) for k, at in enumerate(places) if heat[k] > -2 and k not in indices)
-        return YanoReading(spheres, verdict.doubts, decoys=decoys), indices, verdict.confidence
+        reading = YanoReading(spheres, decoys=decoys)
+        doubts = {**self._hidden_holes(reading, in_play), **verdict.doubts}
+        return replace(reading, doubts=doubts), indices, verdict.confidence
+
+    def _hidden_holes(
+        self, reading: YanoReading, in_play: Collection[Colour]
+    ) -> dict[Colour, frozenset[Colour | None]]:
+        """Holes that seem vacant, where a loose sphere may be in front of one that is missing."""
+        missing = set(in_play) - {sphere.colour for sphere in reading.spheres}
+        if not 0 < len(missing) <= len(in_play) / 2:
+            return {}
+        return {hole: frozenset({*missing, None}) for hole, _ in self._beside_vacant_holes(reading, _IN_FRONT)}
 
     def _spheres(self, stack: Array, found: Found, shown: Array, in_play: Collection[Colour]) -> YanoReading:
         places, holes = self.candidates(found.spheres(0.08, self.window.table & shown).places)

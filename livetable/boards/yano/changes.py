@@ -142,7 +142,7 @@ class Gathering:
             self.since = rest.t + _SCATTERED_S
             self.maybe_hidden = bool(self.taken) and self.reroll_in_hand and len(lay) == 1
             return not self.maybe_hidden and (bool(self.taken) or not self.reroll_in_hand)
-        if not firm and not inside(now):
+        if not firm and not inside(now) and not throw.slight:
             self.maybe_hidden = True
         if vanished and not rolled_in and len(vanished) >= min(len(firm), max(3, len(firm) / 2)):
             self.since = self.since or rest.t

@@ -10,8 +10,10 @@ from scorer.values.spheres import HOLES, SPHERES, Colour
 from tableside.demo.yano_rolling import CIRCLE, HOLE_PLACES
 from tests.vision.yano_table import SAMPLES, bumped, calibrated_board, filled, layout, lit, shadowed, stage
 from vision.pictures import load_picture
+from vision.yano import outputs as out
+from vision.yano.judging import judge_with_outlines
 from vision.yano.naming import best_naming, joint_chances
-from vision.yano.reader import NOT_THIS_TABLE, TOO_DARK
+from vision.yano.reader import NOT_THIS_TABLE, TOO_DARK, YanoReader
 
 THROW = layout(
     red="red",
@@ -136,3 +138,30 @@ def test_joint_naming_equals_trying_every_way():
         expected = [np.bincount(np.array(ways)[:, k], worth, 9) / worth.sum() for k in range(count)]
         assert np.allclose(joint_chances(weights), expected)
         assert tuple(best_naming(weights)) == ways[worth.argmax()]
+
+
+@pytest.mark.parametrize(("in_play", "doubts"), [(SPHERES, {"blue": {"black", None}}), (SPHERES[:7], {})])
+def test_a_loose_sphere_in_front_of_a_hole_may_hide_one_that_is_missing(in_play, doubts):
+    reader = calibrated_board().reader
+    places = np.vstack([reader.seats[:5], reader.seats[5] + (0, 6), reader.seats[6], reader.seats[0] + (0, 60)])
+    answers = np.zeros((8, out.JUDGE_CHANNELS))
+    names = [0, 1, 2, 3, 4, 5, 6]
+    answers[:7, out.LOOK] = reader._specimens.looks[names]
+    answers[np.arange(7), out.NAME.start + np.array(names)] = 30
+    answers[np.arange(8), [out.HOLED] * 5 + [out.LOOSE, out.HOLED, out.NONE]] = 12
+    heat, holes = np.array([3.0] * 7 + [-8]), np.array([*range(7), -1])
+    reading, _, _ = reader.interpret(places, holes, answers, heat, np.ones(7), in_play)
+    assert reading.doubts == doubts
+
+
+def test_a_sphere_that_the_judge_doubts_in_the_key_photo_is_allowed_for(monkeypatch):
+    def doubting(*asked):
+        answers = judge_with_outlines(*asked)
+        answers[:, out.NONE] = answers[:, [out.LOOSE, out.HOLED]].max(1)
+        return answers
+
+    usual = calibrated_board().reader
+    stack = usual.layers(usual.align(picture := stage().picture(THROW), usual.unmoved(picture)).view)
+    before = usual.judge(stack, usual.seats[:1])[0, out.NONE]
+    monkeypatch.setattr("vision.yano.specimens.judge_with_outlines", doubting)
+    assert YanoReader(usual.profile).judge(stack, usual.seats[:1])[0, out.NONE] < before - 2

@@ -32,7 +32,7 @@ _SPARE_FROM = 0.99
 _FAINT_LEVELS = 9.0
 _OVERLOOKED_ODDS = 0.03
 #: The odds of a ball that is not of the set, and of one that looks just like a sphere of it, as a second red does.
-_STRANGER_ODDS, _TWIN_ODDS = 0.3, 0.002
+_STRANGER_ODDS, _TWIN_ODDS = 0.1, 0.002
 #: Where one stranger or a few dice have been found, others are this much likelier.
 _COMPANY_ODDS = 30.0
 _NONE = len(SPHERES)

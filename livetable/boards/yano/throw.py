@@ -108,7 +108,8 @@ class OpenThrow:
         if self.stalled or any(sphere.hole for sphere in spheres):
             return False
         heaped = len(spheres) > 3 and all(math.dist(a.at, b.at) < _HEAP for a in spheres for b in spheres)
-        put_down = bool(self.placed) and colours(inside(spheres)) <= self.placed
+        # A hovering hand can hide the whole roll of a lone sphere, so that one is asked about.
+        put_down = len(self.wanted.in_play) > 1 and bool(self.placed) and colours(inside(spheres)) <= self.placed
         return put_down or (heaped and len(inside(spheres)) < len(spheres))
 
     def call(self, stage: Stage, t: float, *, event: str | None, suspicion: str | None = None) -> Call:

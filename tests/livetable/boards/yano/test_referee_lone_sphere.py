@@ -87,3 +87,10 @@ def test_a_lone_sphere_is_not_lost_after_a_bet_or_a_new_match(rolled, question):
     table.expect(Expectation("yano", ThrowExpected(GREEN_ALONE), "1"))
     table.settle(field("red:green"), rolled=rolled)
     assert table.questions == [question]
+
+
+def test_a_lone_sphere_that_is_first_seen_under_a_hand_is_asked_about():
+    table = Table(in_play=GREEN_ALONE)
+    table.handle("green")
+    table.handle("")
+    assert table.questions == [WAS_THAT_A_THROW]

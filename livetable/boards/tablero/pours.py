@@ -60,8 +60,9 @@ def _stays_full(glass: Square, board: SeenBoard, later: Sequence[SeenBoard]) -> 
         return False
     unmoved = list(takewhile(lambda each: each.position.squares == board.position.squares, later))
     last = [board, *unmoved][-1]
-    settled = len(unmoved) < len(later) or last.plain_s >= LAG_S or last.lasted_s >= POURING_S
-    return settled and last.position == board.position
+    if following := later[len(unmoved) :]:
+        return last.position == board.position and glass not in following[0].position.empty
+    return last.position == board.position and (last.plain_s >= LAG_S or last.lasted_s >= POURING_S)
 
 
 def _refill(before: Position, boards: Sequence[SeenBoard]) -> Toast | None:

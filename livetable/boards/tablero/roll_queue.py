@@ -82,7 +82,7 @@ class RollQueue:
 
     def put_first(self, roll: RollSeen | None, after: float) -> None:
         """A roll that was missed, and made some time after that one. With None, its dice were not seen."""
-        if roll is None and self._undone:
+        if roll is None and self._undone and sum(self._undone) not in LOSING_TOTALS:
             others = (1 - _UNDONE_CHANCE) / 5
             one, other = (tuple(_UNDONE_CHANCE if n == face else others for n in range(1, 7)) for face in self._undone)
             roll = RollSeen(after, (one, other), thrown=False)

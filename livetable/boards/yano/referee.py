@@ -201,13 +201,19 @@ class YanoReferee:
             self._gathering.reroll_in_hand |= not gone and len(now.spheres) < len(was.spheres)
             return self._vote(throw, rest, photo) if throw.complete and not gone else []
         # A frozen picture can hide a whole gathering, and then the next throw looks like a hard re-roll.
-        if rest.t - self._arrived_at > QUICKEST_THROW_S and not throw.stalled and is_replaced(throw, gone, arrived):
+        replaced = rest.t - self._arrived_at > QUICKEST_THROW_S and is_replaced(throw, gone, arrived)
+        unholed = sum(sphere.hole is not None for sphere in gone) > 1
+        if replaced and throw.stalled:
+            if unholed:
+                return [*self._finalise(rest.t), *self._begin(throw.wanted, was, rest, photo)]
+            throw = replace(throw, suspicion=FROZE)
+        elif replaced:
             in_hand = self._gathering.reroll_in_hand or len(was.spheres) < len(throw.wanted.in_play)
             if throw.complete or self._gathering.unwatched or not in_hand:
                 plain = throw.complete and not self._gathering.unwatched and (len(throw.looks) > 1 or rest.reached_in())
                 ended = self._finalise(rest.t, None if plain else UNSEEN_GATHERING)
                 return [*ended, *self._begin(throw.wanted, was, rest, photo)]
-            if not rest.struck and sum(sphere.hole is not None for sphere in gone) > 1:
+            if not rest.struck and unholed:
                 throw = replace(throw, suspicion=MAYBE_TWO)
         return self._rolled_again(throw, before, rest, photo)
 

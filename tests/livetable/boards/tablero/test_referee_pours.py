@@ -126,10 +126,11 @@ def test_glasses_that_are_filled_where_they_stand_during_a_move_are_an_alarm(tab
     assert (bar.log, bar.pending.can_overrule) == ("roll 1 2", True)
 
 
-def test_a_glass_that_looks_full_while_the_bottle_passes_is_not_the_toast(table):
+@pytest.mark.parametrize("pouring", ["A7 B7 C7 E2 E3 f4 G1", "A7 B7 C7 e2 f4 G1"])
+def test_a_glass_that_looks_full_while_the_bottle_passes_is_not_the_toast(table, pouring):
     bar = TableroBar(table, THREE_EMPTY)
     bar.throw(4, 5)
     bar.show("A7 B7 C7 E2 e3 f4 G1", covered="e3", seconds=1)
-    bar.show("A7 B7 C7 E2 E3 f4 G1", covered="e3", seconds=1)
+    bar.show(pouring, covered="e3", seconds=1)
     bar.show("A7 B7 C7 e2 E3 f4 G1")
     assert bar.log == "roll 4 5, toast e3"

@@ -292,3 +292,15 @@ def test_strays_that_are_shoved_out_of_the_circle_are_still_strays():
     table.roll(BLACK_OUT.replace("white red", "-white -red"), hand=True)
     table.handle("")
     assert table.throws[0].seen["outside"] == ["black"]
+
+
+@pytest.mark.parametrize(
+    ("frozen", "freeze_s", "questions"),
+    [(BLACK_OUT, 8, [FROZE, None]), (MISS.replace("black", "-black"), 8, [FROZE]), (BLACK_OUT, 0, [None])],
+)
+def test_a_long_freeze_in_mid_roll_may_have_hidden_the_gathering_and_another_throw(frozen, freeze_s, questions):
+    table = Table()
+    table.calls += table.referee.rested(Rest(field(frozen), 2, True, lambda: True, lambda: False, in_mid_roll=True))
+    table.t = 2 + freeze_s
+    table.roll("blue:white yellow:red orange yellow green blue purple black", shift=1)
+    assert table.questions == questions

@@ -93,12 +93,12 @@ def yano_task(name: str, tables: list[DrawnTable]) -> TrainingTask:
     shipped = Path("vision/yano", f"{name}.onnx")
     if name == "finder":
         finder, shape = FinderNetwork(), (1, len(FINDER_MIX), CROP_PX, CROP_PX)
-        return TrainingTask(finder, lambda rng: finder_losses(finder, rng, tables), shipped, shape, (2, 3), Muon)
+        return TrainingTask(finder, lambda rng: finder_losses(finder, rng, tables), shipped, shape, (2, 3))
     hard = HardPlaces(tables)
     if name == "roundness":
         network = roundness_network()
         return TrainingTask(
-            network, lambda rng: roundness_losses(network, rng, hard), shipped, (1, *PLANES_SHAPE), (0,), Muon
+            network, lambda rng: roundness_losses(network, rng, hard), shipped, (1, *PLANES_SHAPE), (0,)
         )
     judge, shape = JudgeNetwork(), (1, len(JUDGE_MIX), out.PATCH_PX, out.PATCH_PX)
     return TrainingTask(judge, lambda rng: judge_losses(judge, rng, tables, hard), shipped, shape, (0,), Muon)

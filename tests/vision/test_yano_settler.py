@@ -95,8 +95,9 @@ def test_an_alignment_that_went_astray_is_put_right(monkeypatch):
     assert steady_holes(camera.land()) == {"red": "blue", "orange": "white"}
 
 
-def test_a_sphere_in_the_hole_of_its_own_colour_is_judged_again_after_a_hand_has_been_over_it():
-    camera, own = Camera(), layout(red="red")
+@pytest.mark.parametrize("sphere", ["red", "black"])
+def test_a_sphere_that_may_look_like_its_hole_is_judged_again_after_a_hand_has_been_over_it(sphere):
+    camera, own = Camera(), layout(**{sphere: "red"})
     camera.show(own, 3.5)
     (track,) = camera.settler._tracker.spheres
     camera.show(own, 0.25, OVER_RED)

@@ -22,12 +22,13 @@ def like(sphere, others=1e-6):
     return names
 
 
-def weighed(holes=None, loose=(), covered=()):
+def weighed(holes=None, loose=(), covered=(), doubt=0, in_play=SPHERES):
     """`holes` and `loose` give each ball's chances of the eight names."""
     rows = [(out.HOLED, holes[k]) if k in (holes or {}) else VACANT for k in range(7)]
     rows += [(out.LOOSE, names) for names in loose]
     kinds, count = np.array([kind for kind, _ in rows]), len(rows)
     answers = np.zeros((count, out.JUDGE_CHANNELS))
+    answers[:, out.NONE] = doubt
     answers[np.arange(count), kinds] = 12
     answers[:, out.CLUTTER] = [6 if k in covered else -6 for k in range(count)]
     at_hole = np.where(np.arange(count) < 7, np.arange(count), -1)
@@ -35,7 +36,12 @@ def weighed(holes=None, loose=(), covered=()):
     candidates = Candidates(
         np.zeros((count, 2)), at_hole, 50.0 * (at_hole < 0), heat, answers, names, np.full((7, 8), 60)
     )
-    return weigh(candidates, SPHERES)
+    return weigh(candidates, in_play)
+
+
+@pytest.mark.parametrize(("in_play", "found"), [([Colour.RED], 1), (SPHERES, 0)])
+def test_a_doubtful_look_is_enough_for_the_only_sphere_in_play(in_play, found):
+    assert len(weighed(loose=[like(RED)], doubt=13.3, in_play=in_play).spheres) == found
 
 
 def test_five_red_balls_are_not_five_colours():

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from calibration.types import Array, Picture
-from scorer.values.spheres import HOLES, Colour
+from scorer.values.spheres import HOLES, SPHERES, Colour
 from vision.evidence import MOST_LOOKS
 from vision.yano.movement import SPHERE_AREA, FieldMovement
 from vision.yano.patches import Box, area_of, boxes_around
@@ -85,8 +85,9 @@ class LookPlanner:
         return still and not movement.around(stillness.arms, track.place).any()
 
     def _may_have_been_taken(self, track: Track) -> bool:
-        """A sphere of its hole's own colour can be picked up and leave the picture much as it was."""
-        return track.name == track.hole and self._movement.moved_at(track.place) > track.tried_at
+        """A holed sphere that is black, or of its hole's colour, can be picked up and leave the picture as it was."""
+        camouflaged = track.hole >= 0 and track.name in (track.hole, SPHERES.index(Colour.BLACK))
+        return camouflaged and self._movement.moved_at(track.place) > track.tried_at
 
     def _due(self) -> Array:
         movement, stillness, unread = self._movement, self._movement.stillness, self.unread()

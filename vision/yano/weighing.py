@@ -21,6 +21,8 @@ _POSSIBLE_FROM = 0.004
 _JUDGE_WEIGHT, _FINDER_WEIGHT, _PRESENCE_BIAS = 0.8, 0.9, -2.4
 #: A sphere in play is usually on the table, so one that is unaccounted for casts doubt on the vacant holes.
 _IN_PLAY_ODDS = 25.0
+#: With one sphere in play there are no others to show that it has been thrown, so this chance of it is enough.
+_LONE_FROM = 0.25
 #: The networks are never trusted beyond these, so that what is known of the other spheres can overrule them.
 _LEAST_NAME = 3e-5
 _LEAST_PRESENCE = 1e-4
@@ -97,7 +99,8 @@ def _named_together(
 ) -> tuple[Array, list[int], Array]:
     """Each candidate's chances, its likeliest name, and the chance that it is a stranger if it gets no name."""
     there, nothing = presence[:, out.LOOSE] + presence[:, out.HOLED], presence[:, out.NONE]
-    thrown = 2 * (there > 0.5).sum() >= len(in_play)  # Otherwise they are in someone's hand.
+    found = there > (_LONE_FROM if len(in_play) == 1 else 0.5)
+    thrown = 2 * found.sum() >= len(in_play)  # Otherwise they are in someone's hand.
     odds = np.array([_IN_PLAY_ODDS if thrown and sphere in in_play else 1.0 for sphere in SPHERES])
     if not thrown and ((candidates.heat > 0) & (there < 1 - _SPARE_FROM)).sum() > (there > 0.5).sum():
         odds = odds / _COMPANY_ODDS  # Most of what looks like a sphere is plainly none: dice have been rolled.

@@ -108,15 +108,15 @@ class Gathering:
     reroll_in_hand: bool = False
     #: All that lay inside has gone, but may only be hidden by the hand, or have been taken for outside.
     maybe_hidden: bool = False
-    #: Only loose spheres have gone, and a re-roll is due. A hand that fetches it can hide those, so it is waited for.
-    holes_untouched: bool = False
+    #: A re-roll is due, and only a few have gone. It can strike those while its hand hides them, so it is waited for.
+    may_be_struck: bool = False
 
     def is_over(self, t: float) -> bool:
-        return self.since is not None and t - self.since >= _PICKED_UP_S + _SCATTERED_S * self.holes_untouched
+        return self.since is not None and t - self.since >= _PICKED_UP_S + _SCATTERED_S * self.may_be_struck
 
     def may_be_next_throw(self, throw: OpenThrow, now: YanoReading, arrived: Collection[Sighting]) -> bool:
         """While a re-roll was waited for: one that seemed picked up is back in a hole, or only kept ones lie still."""
-        if not arrived or not self.holes_untouched or self.since is None:
+        if not arrived or not self.may_be_struck or self.since is None:
             return False
         loose_left = any(each.hole is None and lies_among(each, now.spheres) for each in inside(throw.reading.spheres))
         back_holed = any(each.hole and each.colour in self.taken for each in arrived)
@@ -137,7 +137,8 @@ class Gathering:
         self.since = (self.since or rest.t) if enough and not rolled_in else None
         reroll_due = throw.may_go_on and may_reroll
         still_to_go = any(each.hole is None or not throw.wanted.keepable for each in inside(now))
-        self.holes_untouched = reroll_due and still_to_go and not any(each.hole for each in gone)
+        only_a_few = not any(each.hole for each in gone) or (self.reroll_in_hand and 2 * len(gone) < len(lay))
+        self.may_be_struck = reroll_due and still_to_go and only_a_few
         if firm and not now:
             self.since = rest.t + _SCATTERED_S
             self.maybe_hidden = bool(self.taken) and self.reroll_in_hand and len(lay) == 1
@@ -146,7 +147,7 @@ class Gathering:
             self.maybe_hidden = True
         if vanished and not rolled_in and len(vanished) >= min(len(firm), max(3, len(firm) / 2)):
             self.since = self.since or rest.t
-            return len(vanished) > 2 or not self.holes_untouched
+            return len(vanished) > 2 or not self.may_be_struck
         thrown_again = 3 * len(gone) > 2 * len(lay) and len(absent_from(thrown.spheres, now)) >= len(gone)
         return thrown_again and bool(self.taken) and (len(gone) > 4 or not rolled_in) and rest.rolled()
 

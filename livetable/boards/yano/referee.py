@@ -122,7 +122,7 @@ class YanoReferee:
 
     def interrupted(self, t: float) -> list[Call]:
         self._lying = self._called = None
-        gathered = self._gathering.since and self._gathering.taken and not self._gathering.holes_untouched
+        gathered = self._gathering.since and self._gathering.taken and not self._gathering.may_be_struck
         if self._throw is None or self._throw.slight or gathered:
             return self._picked_up(t) if self._throw else self._withdraw(t)
         return self._finalise(t, CUT_SHORT if self._throw.may_go_on else None)

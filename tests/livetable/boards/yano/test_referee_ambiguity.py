@@ -304,3 +304,15 @@ def test_a_long_freeze_in_mid_roll_may_have_hidden_the_gathering_and_another_thr
     table.t = 2 + freeze_s
     table.roll("blue:white yellow:red orange yellow green blue purple black", shift=1)
     assert table.questions == questions
+
+
+def test_a_re_roll_that_is_in_hand_may_strike_a_holed_sphere_out_unseen():
+    table = Table()
+    table.roll(BLACK_OUT)
+    table.settle(field(BLACK_OUT.replace("-black", "")))
+    table.handle("green:green white red orange yellow")
+    table.t += 2
+    table.expect(Expectation("yano", ThrowExpected()))
+    table.roll("green:green white red orange yellow -blue -purple black")
+    table.handle("")
+    assert [(holes(throw), throw.question) for throw in table.throws] == [({"green": "green"}, None)]

@@ -59,7 +59,7 @@ def tally(truth: Mapping[str, Any], events: Sequence[Mapping[str, Any]]) -> Coun
             break
         if turn:
             outcomes[turn] = "asked" if asked else outcomes.get(turn, "hands-free")
-    return Counter(outcomes.values(), turns=len(truth["turns"]) - 1, followed=len(outcomes))
+    return Counter(outcomes.values()) + Counter(turns=len(truth["turns"]) - 1, followed=len(outcomes))
 
 
 @click.command(help=__doc__)

@@ -1,6 +1,6 @@
 """What this set's spheres look like, worked out from the calibration's photos so that it outlives the networks."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import cv2
 import numpy as np
@@ -27,7 +27,7 @@ class Specimens:
     #: For each hole and sphere, the root-mean-square difference between the two, in levels.
     contrasts: Array
     #: The log-odds that the judge lacks of each sphere being one, as when a lamp's highlights on it look like pips.
-    owed: Array
+    owed: Array = field(default_factory=lambda: np.zeros(len(SPHERES)))
 
 
 def learn_specimens(profile: YanoProfile, window: ViewWindow, network: Network) -> Specimens:

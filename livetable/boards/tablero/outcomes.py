@@ -16,6 +16,7 @@ ILLEGAL_ODDS = 0.02
 #: Each glass that an outcome moves makes it this much less likely, since there are many more such outcomes.
 MOVED_ODDS = 0.2
 SURE_SHARE = 0.95
+#: The chance of being full that is left to a glass whose reading is doubted.
 _SUSPECT_FULL = 0.6
 #: These bound the work on a very poor picture.
 _LEAST_PRESENT = 0.02

@@ -56,13 +56,13 @@ def toast_in(history: BoardHistory, wanted: PlayExpected, until: float) -> Toast
 
 def _stays_full(glass: Square, board: SeenBoard, later: Sequence[SeenBoard]) -> bool:
     """The bottle that fills one glass can make another look full for a moment."""
-    if glass in board.belief.doubtful:
-        return False
     unmoved = list(takewhile(lambda each: each.position.squares == board.position.squares, later))
     last = [board, *unmoved][-1]
+    if glass in board.belief.doubtful or last.position != board.position:
+        return False
     if following := later[len(unmoved) :]:
-        return last.position == board.position and glass not in following[0].position.empty
-    return last.position == board.position and (last.plain_s >= LAG_S or last.lasted_s >= POURING_S)
+        return glass not in following[0].position.empty
+    return last.plain_s >= LAG_S or last.lasted_s >= POURING_S
 
 
 def _refill(before: Position, boards: Sequence[SeenBoard]) -> Toast | None:
